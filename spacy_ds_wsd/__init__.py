@@ -1,0 +1,1 @@
+"""Word sense disambiguation for spaCy, with Dempster-Shafer uncertainty."""

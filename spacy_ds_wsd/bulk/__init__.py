@@ -1,0 +1,1 @@
+"""Tagging many texts: on local processes or on Ray."""

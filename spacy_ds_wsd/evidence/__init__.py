@@ -1,0 +1,1 @@
+"""Mass functions, and the rules that combine them and decide on them."""

@@ -1,0 +1,1 @@
+"""Targets, fitting, fusion and storage."""

@@ -1,0 +1,1 @@
+"""Sources of evidence: each fits on contexts and answers with masses."""

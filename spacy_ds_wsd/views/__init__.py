@@ -1,0 +1,1 @@
+"""From a target's context to features."""
