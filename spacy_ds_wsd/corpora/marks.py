@@ -1,0 +1,33 @@
+"""Checks that marks pass, whatever format they came from."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..errors import DataError
+from .records import Mark
+
+
+def check_offsets(text: str, start: int, end: int) -> tuple[int, int]:
+    """The offsets without the spaces that a mouse selection picks up."""
+    if not 0 <= start < end <= len(text):
+        raise DataError(f"offsets {start}-{end} are not a span of this {len(text)}-character text")
+    target = text[start:end]
+    if target.isspace():
+        raise DataError(f"offsets {start}-{end} cover only white space")
+    return end - len(target.lstrip()), start + len(target.rstrip())
+
+
+def merge_marks(marks: Iterable[Mark]) -> list[Mark]:
+    """Sort marks, and make one of those that share their offsets."""
+    merged: dict[tuple[int, int], Mark] = {}
+    for mark in marks:
+        if other := merged.get((mark.start, mark.end)):
+            mark = replace(
+                other,
+                labels=tuple(dict.fromkeys(other.labels + mark.labels)),
+                lemma=other.lemma or mark.lemma,
+                pos=other.pos or mark.pos,
+                id=other.id or mark.id,
+            )
+        merged[mark.start, mark.end] = mark
+    return [merged[offsets] for offsets in sorted(merged)]

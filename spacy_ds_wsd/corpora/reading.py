@@ -1,0 +1,169 @@
+"""Reading any supported file or folder as a stream of records."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ..errors import DataError, WsdWarning
+from . import limits
+from .docbin import read_docbin
+from .json_values import json_items, json_lines, parse_json
+from .keys import find_key
+from .options import ReadOptions
+from .records import Record
+from .spans import read_documents
+from .streams import Input, open_input, without_surrogates
+from .xml_corpora import read_xml
+
+__all__ = ["ReadOptions", "read_labelled", "read_texts"]
+
+OnProblem = Callable[[DataError], None] | None
+
+_DEFAULTS = ReadOptions()
+_FORMATS = {
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".xlsm"), "table"),
+    **dict.fromkeys((".xml", ".pos"), "xml"),
+    **dict.fromkeys((".txt", ".text", ".md"), "text"),
+    **dict.fromkeys((".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"), "foreign"),
+    **dict.fromkeys((".parquet", ".rtf", ".odt", ".bz2", ".xz", ".zst"), "foreign"),
+    ".json": "json",
+    ".spacy": "docbin",
+}
+_XML_START = re.compile(r"<(\?xml|!DOCTYPE corpus|corpus|lexelt)\b")
+_COMPANION = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(key|key\.txt|dtd|sensemap)(\.gz)?", re.I)
+
+
+def read_labelled(
+    path: str | Path, options: ReadOptions = _DEFAULTS, on_problem: OnProblem = None
+) -> Iterator[Record]:
+    """Read documents with their marked targets, from a file, a folder or "-".
+
+    A bad record goes to `on_problem` and is skipped, or is raised if there is no such
+    function. A file that cannot be read any further is always raised.
+    """
+    return _sift(_read(Path(path), options, labelled=True), on_problem)
+
+
+def read_texts(
+    path: str | Path, options: ReadOptions = _DEFAULTS, on_problem: OnProblem = None
+) -> Iterator[Record]:
+    """Read documents to tag. A text file holds one a line, or just one if found in a folder.
+
+    Only XML and .spacy records have marks. Problems are handled as in `read_labelled`.
+    """
+    return _sift(_read(Path(path), options, labelled=False), on_problem)
+
+
+def _sift(items: Iterable[Record | DataError], on_problem: OnProblem) -> Iterator[Record]:
+    for item in items:
+        if isinstance(item, Record):
+            yield item
+        elif on_problem is None:
+            raise item
+        else:
+            on_problem(item)
+
+
+def _read(path: Path, options: ReadOptions, labelled: bool) -> Iterator[Record | DataError]:
+    if str(path) != "-" and os.path.isdir(path):
+        yield from _read_folder(path, options, labelled)
+        return
+    with open_input(path, options.encoding) as source:
+        kind = _format(path, source, options)
+        if kind in ("text", None) and (labelled or options.text_column):
+            kind = "table"  # spreadsheets save tab-separated files as .txt
+        yield from _read_file(path, source, kind, options, labelled)
+
+
+def _read_file(
+    path: Path, source: Input, kind: str | None, options: ReadOptions, labelled: bool
+) -> Iterator[Record | DataError]:
+    if kind == "foreign":
+        raise DataError(f"{source.name}: this format is not read. Save it as xlsx, CSV or text")
+    if kind == "xml":
+        return read_xml(source, (options.key or find_key(path)) if labelled else None)
+    if kind in ("jsonl", "json"):
+        values = json_lines(source) if kind == "jsonl" else json_items(source)
+        return read_documents(values, options, labelled)
+    if kind == "docbin":
+        return read_docbin(source)
+    if kind == "table":
+        raise DataError(f"{source.name}: not a known format")
+    return _read_lines(source)
+
+
+def _read_lines(source: Input) -> Iterator[Record | DataError]:
+    for number, line in source.lines():
+        if isinstance(line, DataError):
+            yield line
+        else:
+            yield Record(line.rstrip("\r\n"), place=f"{source.name}:{number}")
+
+
+def _read_folder(
+    folder: Path, options: ReadOptions, labelled: bool
+) -> Iterator[Record | DataError]:
+    skipped = []
+    found = False
+    for path in _files_in(folder):
+        name = without_surrogates(path.relative_to(folder).as_posix())
+        with open_input(path, options.encoding) as source:
+            kind = _format(path, source, options) or (None if _suffix(path) else "text")
+            if kind in (None, "foreign") or (kind == "text" and labelled):
+                skipped.append(name)
+                continue
+            found = True
+            if kind == "text":
+                yield _whole_text(source, name)
+            else:
+                yield from _read_file(path, source, kind, options, labelled)
+    if not found:
+        wanted = "JSONL, CSV, TSV, xlsx, XML or .spacy" + ("" if labelled else ", or .txt")
+        raise DataError(f"{folder}: the folder has no file to read ({wanted})")
+    if skipped:
+        names = ", ".join(skipped[:5]) + (", ..." if len(skipped) > 5 else "")
+        message = f"{folder}: skipped {len(skipped)} file(s) in other formats: {names}"
+        warnings.warn(message, WsdWarning, stacklevel=2)
+
+
+def _whole_text(source: Input, name: str) -> Record | DataError:
+    try:
+        text = source.read_text(limits.MAX_RECORD)
+    except DataError as problem:
+        return problem
+    return Record(text, place=f"{source.name}:1", group=name, fields={"file": name})
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        # "~$" starts the lock file of an open workbook.
+        hidden = any(p.startswith((".", "~$", "__MACOSX")) for p in path.relative_to(folder).parts)
+        if not hidden and path.is_file() and not _COMPANION.fullmatch(path.name):
+            yield path
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _format(path: Path, source: Input, options: ReadOptions) -> str | None:
+    """The format by the file's suffix or, failing that, by its first line."""
+    kind = _FORMATS.get(_suffix(path))
+    if kind not in (None, "json", "jsonl"):
+        return kind
+    line = source.first_line()
+    if kind and re.match(r"\[\s*($|\{|\])|\{$", line):
+        return "json"
+    if _is_document(line, options):
+        return "jsonl"
+    return kind or ("xml" if _XML_START.match(line) else None)
+
+
+def _is_document(line: str, options: ReadOptions) -> bool:
+    try:
+        return line.startswith("{") and (options.text_column or "text") in parse_json(line)
+    except DataError:
+        return False
