@@ -15,6 +15,7 @@ from .options import ReadOptions
 from .records import Record
 from .spans import read_documents
 from .streams import Input, open_input, without_surrogates
+from .table_records import read_table_records
 from .xml_corpora import read_xml
 
 __all__ = ["ReadOptions", "read_labelled", "read_texts"]
@@ -91,7 +92,7 @@ def _read_file(
     if kind == "docbin":
         return read_docbin(source)
     if kind == "table":
-        raise DataError(f"{source.name}: not a known format")
+        return read_table_records(source, options, labelled)
     return _read_lines(source)
 
 

@@ -92,7 +92,7 @@ def _tagged(context: Element) -> tuple[str, Words, tuple[int, int]]:
 
 def _plain(context: Element) -> tuple[str, None, tuple[int, int]]:
     # Senseval-3's training set marks every copy of the word in the target's sentence.
-    # Its test set has the same kind of sentence, and there the target is the first copy.
+    # Its test set marks one, which in nine such sentences out of ten is the first.
     head = context.find(".//head")
     if head is None or not (word := " ".join("".join(head.itertext()).split())):
         return "", None, (0, 0)
