@@ -1,0 +1,60 @@
+"""One linear classifier over the features of several views."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..evidence.arrays import Arrays, Ints
+from ..learn.linear import UNSEEN_MARGIN, fit_svm
+from ..learn.table import WeightTable
+from ..views.contexts import Contexts
+from ..views.features import View, features_of
+from .base import Training, rows_by_lemma
+from .sparse import SparsePredictor, attrs_of
+
+# Turns margins into rough log odds, for the combiners that do not fit a scale.
+SHARPNESS = 2.5
+
+
+def feature_matrix(views: Sequence[View], contexts: Contexts) -> tuple[Any, Ints]:
+    """A sparse 0/1 matrix of targets by (lemma, feature) keys, and the key of each column."""
+    from scipy.sparse import csr_array
+
+    features = features_of(views, contexts)
+    keys, columns = np.unique(features.of_lemmas(contexts.lemmas), return_inverse=True)
+    parts = np.ones(len(columns)), columns.astype("i4"), features.targets.offsets.astype("i4")
+    return csr_array(parts, shape=(len(contexts), len(keys))), keys
+
+
+@dataclass(frozen=True)
+class Linear:
+    """c: the SVM's cost of errors. prune: smaller weights are dropped, for size and speed."""
+
+    views: tuple[View, ...]
+    c: float
+    prune: float
+    weight: float
+
+    @property
+    def attrs(self) -> tuple[int, ...]:
+        return attrs_of(self.views)
+
+    def fit(self, training: Training) -> Arrays:
+        frames = training.contexts.inventory.frames
+        bias = np.full(frames.total, UNSEEN_MARGIN)
+        entries = [(np.empty(0, np.uint32), np.empty(0, np.intp), np.empty(0))]
+        for lemma, rows in rows_by_lemma(training.contexts):
+            matrix, keys = feature_matrix(self.views, training.contexts.take(rows))
+            weights, bias[frames.row(lemma)] = fit_svm(
+                matrix, training.labels[rows], frames.sizes[lemma], self.c, training.seed
+            )
+            weights *= SHARPNESS
+            slots, columns = np.nonzero(np.abs(weights) > self.prune)
+            entries.append((keys[columns], slots, weights[slots, columns]))
+        table = WeightTable.build(*map(np.concatenate, zip(*entries)))
+        return {**table, "bias": (SHARPNESS * bias).astype(np.float32)}
+
+    def load(self, arrays: Arrays) -> SparsePredictor:
+        return SparsePredictor(self.views, arrays)

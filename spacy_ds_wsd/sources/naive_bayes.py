@@ -1,0 +1,49 @@
+"""A view with a Naive Bayes classifier."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..evidence.arrays import Arrays
+from ..evidence.masses import Masses
+from ..learn.naive_bayes import fit_naive_bayes
+from ..views.contexts import Contexts
+from ..views.features import View
+from .base import SupportedMasses, Training
+from .sparse import SparsePredictor, attrs_of
+
+
+class NaiveBayesPredictor(SparsePredictor):
+    """A sense's support is the share of the context's features that were seen with it."""
+
+    def __call__(self, contexts: Contexts) -> Masses:
+        scores, hits, known = self.look_up(contexts)
+        frames, (view,) = contexts.frames, self.views
+        sizes = np.maximum(contexts.cached(view, view).targets.sizes, 1)
+        masses = Masses.from_scores(frames, scores, known > 0)
+        return SupportedMasses.of(masses, hits / frames.spread(sizes))
+
+
+@dataclass(frozen=True)
+class NaiveBayes:
+    view: View
+    smoothing: float | None
+    weight: float
+
+    @property
+    def attrs(self) -> tuple[int, ...]:
+        return attrs_of([self.view])
+
+    def fit(self, training: Training) -> Arrays:
+        contexts = training.contexts
+        features = contexts.cached(self.view, self.view)
+        return fit_naive_bayes(
+            features.of_lemmas(contexts.lemmas),
+            features.targets,
+            training.senses,
+            contexts.inventory.frames,
+            self.smoothing,
+        )
+
+    def load(self, arrays: Arrays) -> NaiveBayesPredictor:
+        return NaiveBayesPredictor([self.view], arrays)

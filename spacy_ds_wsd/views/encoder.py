@@ -1,0 +1,207 @@
+"""A transformer's vectors for each target and its sentence, on onnxruntime."""
+
+import hashlib
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.attrs import ORTH, SPACY
+
+from ..errors import ConfigError, ModelError
+from ..evidence.arrays import Floats, Ints
+from ..evidence.ragged import Ragged
+from .contexts import Contexts
+from .windows import plan_windows
+
+# A longer word, such as a URL, keeps its first pieces only.
+MAX_WORD_PIECES = 8
+MAX_WORD_CHARS = 100
+BATCH_PIECES = 1024
+CACHED_WORDS = 100_000
+_LOADING = threading.Lock()
+
+
+def _open_tokenizer(path: Path) -> Callable[..., Any]:
+    """Its `encode`, unpadded and uncut. transformers still holds many users to tokenizers 0.x."""
+    from tokenizers import Tokenizer
+
+    tokenizer: Any = Tokenizer.from_file(str(path))
+    if hasattr(tokenizer, "compile"):
+        encode = tokenizer.compile().encode
+        return partial(encode, encode_special_tokens=True, padding=None, truncation=None)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer.encode
+
+
+class _Network:
+    """A loaded tokenizer and ONNX graph."""
+
+    def __init__(self, model: Path, tokenizer: Path, threads: int) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Spinning threads would take the cores from the rest of the pipeline.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self.inputs = [node.name for node in self.session.get_inputs()]
+        self.output = self.session.get_outputs()[0].name
+        self._encode = _open_tokenizer(tokenizer)
+        digest = hashlib.sha256(tokenizer.read_bytes())
+        with model.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+        self.fingerprint = digest.hexdigest()
+        self.pieces = lru_cache(CACHED_WORDS)(self._pieces)
+        bare = self._pieces("a")
+        framed = self._encode("a", add_special_tokens=True).ids
+        at = framed.index(bare[0])
+        self.opening, self.closing = framed[:at], framed[at + len(bare) :]
+        self.width = self.run(np.array([framed])).shape[-1]
+
+    def _pieces(self, word: str) -> list[int]:
+        return self._encode(word[:MAX_WORD_CHARS], add_special_tokens=False).ids[:MAX_WORD_PIECES]
+
+    def run(self, ids: Ints) -> Floats:
+        feeds = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        return self.session.run([self.output], {name: feeds[name] for name in self.inputs})[0]
+
+
+@dataclass(frozen=True)
+class OnnxEncoder:
+    """name: a Hugging Face name or a local folder, with `tokenizer.json` and the graph `file`.
+
+    window: short sentences are encoded together, up to this many word pieces.
+    max_pieces: a longer sentence is cut. It must fit the network, with its special tokens.
+    threads: 0 leaves the number to onnxruntime.
+    """
+
+    name: str = "Xenova/all-MiniLM-L6-v2"
+    file: str = "onnx/model.onnx"
+    window: int = 48
+    max_pieces: int = 128
+    threads: int = field(default=0, compare=False)
+
+    def __post_init__(self) -> None:
+        if not MAX_WORD_PIECES <= self.window <= self.max_pieces:
+            raise ConfigError(f"The encoder needs {MAX_WORD_PIECES} <= window <= max_pieces.")
+
+    def download(self) -> None:
+        """Fetch the files unless they are here. Training calls this; tagging never does."""
+        try:
+            self._paths(download=False)
+        except ModelError:
+            self._paths(download=True)
+
+    @property
+    def network(self) -> _Network:
+        with _LOADING:
+            return _load(self, self.threads)
+
+    @property
+    def fingerprint(self) -> str:
+        """Identifies the vectors, wherever the files are kept."""
+        return f"{self.network.fingerprint}/{self.window}/{self.max_pieces}"
+
+    def __call__(self, contexts: Contexts) -> Floats:
+        network = self.network
+        result = np.zeros((len(contexts), 2, network.width), dtype=np.float32)
+        if not len(contexts):
+            return result
+        words, ids = self._word_pieces(contexts)
+        plan = plan_windows(contexts, words, self.window, self.max_pieces)
+        by_window = defaultdict(list)
+        for row, window in enumerate(map(tuple, words.offsets[plan.windows].tolist())):
+            by_window[window].append(row)
+        targets = np.stack([contexts.starts, contexts.ends], axis=1)
+        parts = words.offsets[np.stack([targets, plan.sentences], axis=1)].tolist()
+        windows = list(by_window)
+        for index, states in self.encode([ids[start:end] for start, end in windows]):
+            start = windows[index][0]
+            for row in by_window[windows[index]]:
+                for part, (first, last) in enumerate(parts[row]):
+                    if len(chosen := states[max(first - start, 0) : last - start]):
+                        result[row, part] = chosen.mean(axis=0)
+        return result
+
+    def encode(self, sequences: list[Ints]) -> Iterator[tuple[int, Floats]]:
+        """Each sequence's index and one vector per piece, in no particular order.
+
+        A batch holds sequences of one length, so no padding is computed.
+        """
+        network = self.network
+        by_length = defaultdict(list)
+        for index, sequence in enumerate(sequences):
+            by_length[len(sequence)].append(index)
+        by_length.pop(0, None)
+        skip = len(network.opening)
+        for length, indices in by_length.items():
+            size = max(BATCH_PIECES // length, 1)
+            for at in range(0, len(indices), size):
+                batch = indices[at : at + size]
+                ids = [[*network.opening, *sequences[i], *network.closing] for i in batch]
+                states = network.run(np.array(ids, dtype=np.int64))
+                yield from zip(batch, states[:, skip : skip + length])
+
+    def _word_pieces(self, contexts: Contexts) -> tuple[Ragged, Ints]:
+        """The pieces of every token. Byte-level tokenizers need to know of a space before it."""
+        tokens, split = contexts.tokens, self.network.pieces
+        orths, spaced = tokens.column(ORTH).tolist(), np.roll(tokens.column(SPACY), 1).tolist()
+        pieces: list[list[int]] = []
+        for index, doc in enumerate(tokens.docs):
+            strings, span = doc.vocab.strings, tokens.by_doc.row(index)
+            spaces = [0, *spaced[span][1:]]
+            pieces += [split(" " * gap + strings[orth]) for orth, gap in zip(orths[span], spaces)]
+        sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
+        return Ragged(sizes), np.array([piece for word in pieces for piece in word], dtype=np.int64)
+
+    def _paths(self, *, download: bool) -> list[Path]:
+        files = [self.file, "tokenizer.json"]
+        if Path(self.name).is_dir():
+            paths = [Path(self.name, file) for file in files]
+            if missing := [path for path in paths if not path.is_file()]:
+                raise ModelError(f"The encoder's file {missing[0]} does not exist.")
+            return paths
+        try:
+            from huggingface_hub import hf_hub_download
+        except ImportError as error:
+            raise _missing_extra() from error
+        try:
+            return [
+                Path(hf_hub_download(self.name, file, local_files_only=not download))
+                for file in files
+            ]
+        except Exception as error:  # the hub's client has no common base for its errors
+            advice = (
+                f"could not be downloaded ({str(error).splitlines()[0]})"
+                if download
+                else f"is not on this machine. Run: ds-wsd download {self.name} --file {self.file}"
+            )
+            raise ModelError(f"The encoder {self.name!r} is no folder, and {advice}") from error
+
+
+def _missing_extra() -> ConfigError:
+    return ConfigError('The encoder needs an extra: pip install "spacy-ds-wsd[encoder]"')
+
+
+@lru_cache(maxsize=2)
+def _load(encoder: OnnxEncoder, threads: int) -> _Network:
+    """Kept apart from the encoder, which thereby stays a plain value that can be pickled."""
+    model, tokenizer = encoder._paths(download=False)
+    try:
+        return _Network(model, tokenizer, threads)
+    except ImportError as error:
+        raise _missing_extra() from error
+    except Exception as error:  # nor has onnxruntime
+        raise ModelError(f"{model} cannot be used as an encoder: {error}") from error

@@ -1,0 +1,71 @@
+"""Hashed features, and what a view must do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..evidence.arrays import Bools, Ints
+from ..evidence.ragged import Ragged
+from .contexts import Contexts
+
+GOLDEN_64 = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN_32 = np.uint32(0x9E3779B1)
+
+
+def hash_keys(values: Ints) -> Ints:
+    """Spread 64-bit values evenly over 32-bit keys. Stored models depend on this function."""
+    return (((values ^ (values >> 29)) * GOLDEN_64) >> 32).astype(np.uint32)
+
+
+@dataclass(frozen=True)
+class Features:
+    """Each target's set of features, as 32-bit keys laid out by `targets`."""
+
+    targets: Ragged
+    keys: Ints
+
+    @classmethod
+    def from_matrix(cls, values: Ints, present: Bools | None = None) -> "Features":
+        """From 64-bit values of shape (targets, features), keeping those that are `present`."""
+        if present is None or present.all():
+            return cls(Ragged(np.full(len(values), values.shape[1])), hash_keys(values.ravel()))
+        present = np.broadcast_to(present, values.shape)
+        return cls(Ragged(present.sum(axis=1)), hash_keys(values[present]))
+
+    @classmethod
+    def join(cls, parts: Sequence["Features"]) -> "Features":
+        """Each target's features from all the parts, in their order."""
+        if len(parts) == 1:
+            return parts[0]
+        targets = Ragged(np.sum([part.targets.sizes for part in parts], axis=0))
+        keys = np.empty(targets.total, dtype=np.uint32)
+        filled = targets.starts
+        for part in parts:
+            keys[part.targets.ranges(filled)] = part.keys
+            filled = filled + part.targets.sizes
+        return cls(targets, keys)
+
+    def __getitem__(self, rows: Ints) -> "Features":
+        targets, flat = self.targets.take(rows)
+        return Features(targets, self.keys[flat])
+
+    def of_lemmas(self, lemmas: Ints) -> Ints:
+        """The keys of (lemma, feature) pairs."""
+        return self.keys + self.targets.spread(lemmas.astype(np.uint32) * GOLDEN_32)
+
+
+class View(Protocol):
+    """Turns contexts into features. It must be hashable.
+
+    A view may also have `attrs`, the token attributes that it reads, and
+    `describe(contexts) -> dict[int, str]`, which puts one target's keys into words.
+    """
+
+    def __call__(self, contexts: Contexts) -> Features: ...
+
+
+def features_of(views: Sequence[View], contexts: Contexts) -> Features:
+    """The features of all the views, each computed once per batch."""
+    return Features.join([contexts.cached(view, view) for view in views])

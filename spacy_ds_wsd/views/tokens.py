@@ -1,0 +1,56 @@
+"""A batch of documents as shared integer columns."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from spacy.attrs import IS_SPACE, LEMMA, LOWER
+from spacy.tokens import Doc, Token
+
+from ..evidence.arrays import Ints
+from ..evidence.ragged import Ragged
+
+# An attribute of our own: the lemma where the pipeline gives one, else the lower-cased word.
+STEM = -1
+
+
+class Tokens:
+    """The tokens of some documents, end to end. Whitespace tokens are left out.
+
+    A *position* is an index into these columns. `attrs` are read at once, which is quicker;
+    any other attribute is read on first use.
+    """
+
+    def __init__(self, docs: Sequence[Doc], attrs: Iterable[int] = ()) -> None:
+        self.docs = docs
+        wanted = list(dict.fromkeys([IS_SPACE, LOWER, *(LEMMA if a == STEM else a for a in attrs)]))
+        arrays = [doc.to_array(wanted) for doc in docs]
+        table = np.concatenate([np.empty((0, len(wanted)), dtype=np.uint64), *arrays])
+        self._with_spaces = Ragged(np.fromiter(map(len, arrays), np.intp, len(arrays)))
+        self._kept = (table[:, 0] == 0).nonzero()[0]
+        self._columns = dict(zip(wanted[1:], table.T[1:].take(self._kept, axis=1)))
+        self.by_doc = Ragged(np.diff(self._kept.searchsorted(self._with_spaces.offsets)))
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    def column(self, attr: int) -> Ints:
+        if attr == STEM and attr not in self._columns:
+            lemmas = self.column(LEMMA)
+            self._columns[attr] = np.where(lemmas != 0, lemmas, self.column(LOWER))
+        elif attr not in self._columns:
+            arrays = [doc.to_array(attr) for doc in self.docs]
+            self._columns[attr] = np.concatenate([np.empty(0, np.uint64), *arrays])[self._kept]
+        return self._columns[attr]
+
+    @cached_property
+    def indices(self) -> Ints:
+        """Each position's `token.i`."""
+        return self._kept - self.by_doc.spread(self._with_spaces.starts)
+
+    def positions(self, docs: Ints, indices: Ints) -> Ints:
+        """The position of each token, or of the next one that is not whitespace."""
+        return self._kept.searchsorted(self._with_spaces.starts[docs] + indices)
+
+    def token(self, position: int) -> Token:
+        return self.docs[self.by_doc.rows[position]][int(self.indices[position])]

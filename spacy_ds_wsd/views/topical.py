@@ -1,0 +1,57 @@
+"""The unordered words of a wide window."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.attrs import IS_PUNCT, IS_STOP, LOWER
+
+from ..evidence.arrays import Ints
+from ..evidence.ragged import Ragged
+from .contexts import Contexts
+from .features import Features, hash_keys
+
+
+@dataclass(frozen=True)
+class Topical:
+    """The set of values of `attr` within `window` tokens of the target.
+
+    With `content_only`, stop words and punctuation are left out.
+    """
+
+    window: int
+    attr: int = LOWER
+    content_only: bool = False
+
+    @property
+    def attrs(self) -> tuple[int, ...]:
+        return (self.attr, IS_STOP, IS_PUNCT) if self.content_only else (self.attr,)
+
+    def __call__(self, contexts: Contexts) -> Features:
+        targets, _, keys = self._occurrences(contexts)
+        pairs = targets.astype(np.uint64) << 32 | keys
+        pairs.sort()
+        first = np.ones(len(pairs), dtype=bool)
+        first[1:] = pairs[1:] != pairs[:-1]
+        sizes = np.bincount(targets[first], minlength=len(contexts))
+        return Features(Ragged(sizes), pairs[first].astype(np.uint32))
+
+    def describe(self, contexts: Contexts) -> dict[int, str]:
+        _, places, keys = self._occurrences(contexts)
+        return {int(key): contexts.tokens.token(place).lower_ for key, place in zip(keys, places)}
+
+    def _occurrences(self, contexts: Contexts) -> tuple[Ints, Ints, Ints]:
+        """The target, position and key of each word in a window, in the order of the targets."""
+        tokens = contexts.tokens
+        first, last = contexts.bounds
+        lows = np.stack([np.maximum(contexts.starts - self.window, first), contexts.ends], axis=1)
+        highs = np.stack([contexts.starts, np.minimum(contexts.ends + self.window, last)], axis=1)
+        values = tokens.column(self.attr)
+        wanted = values != 0
+        if self.content_only:
+            wanted &= (tokens.column(IS_STOP) | tokens.column(IS_PUNCT)) == 0
+        candidates = wanted.nonzero()[0]
+        lows, highs = candidates.searchsorted(lows.ravel()), candidates.searchsorted(highs.ravel())
+        sides = Ragged(highs - lows)
+        places = candidates.take(sides.ranges(lows))
+        salt = np.uint64(self.attr + (self.window << 16))
+        return sides.rows >> 1, places, hash_keys(values.take(places) + salt)
