@@ -1,0 +1,76 @@
+"""Combiners: from the masses of several sources to one verdict."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..evidence.arrays import Floats
+from ..evidence.masses import Masses
+from ..evidence.rules import add_weights, average, dempster
+from ..learn.pooling import fit_weights
+from .held_out import HeldOut
+
+
+@dataclass(frozen=True)
+class Verdict:
+    masses: Masses
+    probs: Floats  # one per sense
+    conflict: Floats  # one per target
+
+
+class Combiner(Protocol):
+    """A combiner with `doubts_novelty = True` has its masses discounted in unfamiliar contexts."""
+
+    def fit(self, held_out: HeldOut) -> Floats:
+        """How far to trust each source for each group of lemmas: (groups, sources)."""
+
+    def __call__(self, sources: Masses, trust: Floats) -> Verdict:
+        """Fuse masses stacked by source, given trust of shape (sources, targets)."""
+
+
+@dataclass(frozen=True)
+class Dempster:
+    """Discount each source by its reliability, then apply Dempster's rule."""
+
+    def fit(self, held_out: HeldOut) -> Floats:
+        return held_out.reliability
+
+    def __call__(self, sources: Masses, trust: Floats) -> Verdict:
+        masses, conflict = dempster(sources.discount(trust))
+        return Verdict(masses, masses.pignistic(), conflict)
+
+
+@dataclass(frozen=True)
+class Average:
+    """Discount each source by its reliability, then average. Conflict is Dempster's."""
+
+    def fit(self, held_out: HeldOut) -> Floats:
+        return held_out.reliability
+
+    def __call__(self, sources: Masses, trust: Floats) -> Verdict:
+        discounted = sources.discount(trust)
+        masses = average(discounted)
+        return Verdict(masses, masses.pignistic(), dempster(discounted)[1])
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Dempster's rule over weights of evidence, scaled to predict the held-out labels.
+
+    Probabilities are the normalised plausibilities, which is softmax(Σ β · score).
+    """
+
+    doubts_novelty = True
+
+    def fit(self, held_out: HeldOut) -> Floats:
+        # A sense that its fold never saw says nothing of how the full model will do.
+        fair = held_out.take(np.flatnonzero(held_out.answerable))
+        masses = fair.masses
+        return fit_weights(
+            masses.weights(), masses.frames, fair.labels, fair.groups, fair.n_groups, fair.defaults
+        )
+
+    def __call__(self, sources: Masses, trust: Floats) -> Verdict:
+        masses, conflict = add_weights(sources, trust)
+        return Verdict(masses, masses.frames.normalise(masses.plausibility()), conflict)

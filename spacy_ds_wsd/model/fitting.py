@@ -1,0 +1,55 @@
+"""Fitting an ensemble: the sources on all the labels, and again in folds for the combiner."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..evidence.arrays import Ints
+from ..evidence.masses import Masses
+from ..sources.base import Source, Training
+from .ensemble import Ensemble
+from .folds import inner_folds
+from .held_out import HeldOut, stack_evidence
+
+DEFAULT_WEIGHT = 0.3
+
+
+def fit_ensemble(sources: Mapping[str, Source], training: Training, n_folds: int) -> Ensemble:
+    folds = inner_folds(training.contexts, training.senses, n_folds, training.seed)
+    held_out = hold_out(sources, training, folds)
+    fitted = {name: source.fit(training) for name, source in sources.items()}
+    inventory = training.contexts.inventory
+    commonest = inventory.frames.argmax(
+        np.bincount(training.senses, minlength=len(inventory.senses))
+    )
+    return Ensemble.assemble(inventory, sources, fitted, held_out, commonest)
+
+
+def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> HeldOut:
+    """Judge each fold by sources fitted on the rest. Examples in fold −1 are never judged."""
+    judged = np.flatnonzero(folds >= 0)
+    contexts, senses = training.contexts.take(judged), training.senses
+    frames, inventory = contexts.frames, contexts.inventory
+    singletons, support = np.zeros((2, len(sources), frames.total))
+    ignorance = np.ones((len(sources), len(frames)))
+    answerable = np.zeros(len(frames), dtype=bool)
+    for fold in np.unique(folds[judged]):
+        rows, rest = np.flatnonzero(folds[judged] == fold), np.flatnonzero(folds != fold)
+        if not len(rest):
+            continue
+        seen, unseen = training.take(rest), contexts.take(rows)
+        answers = [source.load(source.fit(seen))(unseen) for source in sources.values()]
+        flat = frames.take(rows)[1]
+        masses, support[:, flat] = stack_evidence(answers)
+        singletons[:, flat], ignorance[:, rows] = masses.singletons, masses.ignorance
+        # A sense with a single example is unknown to its own fold, but known to the full model.
+        answerable[rows] = np.isin(senses[judged[rows]], senses[rest])
+    return HeldOut(
+        Masses(frames, singletons, ignorance),
+        support,
+        training.labels[judged],
+        inventory.groups[contexts.lemmas],
+        answerable,
+        inventory.n_groups,
+        np.array([getattr(source, "weight", DEFAULT_WEIGHT) for source in sources.values()]),
+    )

@@ -1,0 +1,110 @@
+"""A model's files: versioned JSON and safetensors, with checksums. Reading them runs no code."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from ..errors import ModelError, WsdError
+from ..evidence.arrays import prefixed, under
+from ..files import atomic_folder
+from ..lexicon.inventory import Inventory
+from ..sources.base import Source
+from ..views.contexts import Encoder
+from .ensemble import Ensemble
+from .model import Model
+from .targets import Finder
+from .terms import Terms
+
+FORMAT = 1
+HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors"
+MAX_WORDS_BYTES = 256 << 20
+FINDERS: dict[str, Callable[..., Finder]] = {"terms": Terms.from_state}
+
+Files = Mapping[str, bytes]
+# Makes the sources and the encoder that a model's `meta` describes.
+Rebuild = Callable[[dict[str, Any]], tuple[Mapping[str, Source], Encoder | None]]
+
+
+def to_files(model: Model | None) -> Files:
+    """An untrained component stores a header alone."""
+    header: dict[str, Any] = {"format": FORMAT, "finder": None}
+    files = {}
+    if model is not None:
+        inventory = model.ensemble.inventory
+        finder_words, finder_arrays = model.finder.state()
+        words = {"lemmas": inventory.lemmas, "senses": inventory.senses, "finder": finder_words}
+        arrays = model.ensemble.to_arrays() | prefixed("finder", finder_arrays)
+        arrays["inventory/sizes"] = inventory.frames.sizes.astype(np.uint16)
+        arrays["inventory/groups"] = inventory.groups.astype(np.int32)
+        files[WORDS] = gzip.compress(json.dumps(words, separators=(",", ":")).encode(), mtime=0)
+        files[ARRAYS] = save({name: np.ascontiguousarray(one) for name, one in arrays.items()})
+        header |= {"finder": model.finder.kind, "meta": model.meta}
+    header["checksum"] = _checksum(header, files)
+    return {HEADER: json.dumps(header, indent=1).encode(), **files}
+
+
+def from_files(files: Files, rebuild: Rebuild, origin: str) -> Model | None:
+    try:
+        header = json.loads(files[HEADER])
+        if header["format"] != FORMAT:
+            raise ModelError(
+                f"{origin} holds a model of format {header['format']}, and this version of "
+                f"spacy-ds-wsd reads format {FORMAT}. Upgrade the package."
+            )
+        if header.pop("checksum") != _checksum(header, files):
+            raise ValueError("its files are missing, cut short or altered")
+        return None if header["finder"] is None else _assemble(header, files, rebuild)
+    except WsdError:
+        raise
+    except KeyError as error:
+        raise ModelError(f"The model in {origin} is damaged: it lacks {error}.") from error
+    except (
+        ValueError,
+        TypeError,
+        IndexError,
+        RecursionError,
+        SafetensorError,
+        zlib.error,
+    ) as error:
+        raise ModelError(f"The model in {origin} is damaged: {error}.") from error
+
+
+def write_folder(files: Files, folder: Path) -> None:
+    with atomic_folder(folder) as scratch:
+        for name, content in files.items():
+            (scratch / name).write_bytes(content)
+
+
+def read_folder(folder: Path) -> Files:
+    paths = [folder / name for name in (HEADER, WORDS, ARRAYS)]
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
+    inflater = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+    text = inflater.decompress(files[WORDS], MAX_WORDS_BYTES)
+    if not inflater.eof:
+        raise ValueError(f"{WORDS} unpacks to more than {MAX_WORDS_BYTES >> 20} MB")
+    words, arrays = json.loads(text), load(files[ARRAYS])
+    sizes, groups = arrays.pop("inventory/sizes"), arrays.pop("inventory/groups")
+    inventory = Inventory(words["lemmas"], sizes, words["senses"], groups)
+    if (len(sizes), inventory.frames.total) != (len(inventory.lemmas), len(inventory.senses)):
+        raise ValueError("its senses do not fit its lemmas")
+    finder = FINDERS[header["finder"]](inventory, words["finder"], under("finder", arrays))
+    sources, encoder = rebuild(header["meta"])
+    return Model(finder, Ensemble(inventory, sources, arrays), encoder, header["meta"])
+
+
+def _checksum(header: Mapping[str, Any], files: Files) -> str:
+    digest = hashlib.sha256(json.dumps(header).encode())
+    for name in (WORDS, ARRAYS):
+        digest.update(files.get(name, b""))
+    return digest.hexdigest()

@@ -1,0 +1,75 @@
+"""Targets in a batch of tokens, and what a finder of targets must do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..corpora.records import Mark
+from ..evidence.arrays import Arrays, Bools, Floats, Ints
+from ..evidence.ragged import Ragged
+from ..views.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Target `i` covers positions `starts[i]:ends[i]`.
+
+    It has one or more *readings*, each a lemma with a chance: "saw" may be *see* or *saw*.
+    `lemmas` and `chances` are laid out by `readings`.
+    """
+
+    starts: Ints
+    ends: Ints
+    lemmas: Ints
+    readings: Ragged
+    chances: Floats
+
+    @classmethod
+    def certain(cls, starts: Ints, ends: Ints, lemmas: Ints) -> "Targets":
+        return cls(starts, ends, lemmas, Ragged(np.ones(len(starts))), np.ones(len(starts)))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, rows: Ints) -> "Targets":
+        readings, flat = self.readings.take(rows)
+        return Targets(
+            self.starts[rows], self.ends[rows], self.lemmas[flat], readings, self.chances[flat]
+        )
+
+    def cover(self, n_positions: int) -> Ints:
+        """The target at each position, or −1."""
+        extents = Ragged(self.ends - self.starts)
+        cover = np.full(n_positions, -1)
+        cover[extents.ranges(self.starts)] = extents.rows
+        return cover
+
+
+class Finder(Protocol):
+    kind: str
+    attrs: tuple[int, ...]
+
+    def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
+        """Every target, in order, that overlaps neither another nor a `taken` position."""
+
+    def resolve(
+        self, tokens: Tokens, starts: Ints, ends: Ints, marks: Sequence[Mark]
+    ) -> tuple[Ints, Targets]:
+        """Of targets that the data marks, the indices of those it knows, and their readings."""
+
+    def why_not(self, tokens: Tokens, position: int) -> str:
+        """Why a token is no target."""
+
+    def sense_name(self, label: str) -> str:
+        """The inventory's name for a label in the data."""
+
+    def lemma_name(self, sense: int) -> str:
+        """The lemma of a sense id, as users see it."""
+
+    def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
+        """Further extensions of a token with this sense id, and their values."""
+
+    def state(self) -> tuple[dict[str, Any], Arrays]:
+        """What must be stored: JSON and arrays."""

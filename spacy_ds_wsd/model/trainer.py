@@ -1,0 +1,125 @@
+"""From labelled documents to a model. Training and cross-validation both come through here."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from spacy.attrs import TAG
+from spacy.tokens import Doc
+
+from ..corpora.inventory import Term
+from ..corpora.records import Record
+from ..errors import ConfigError, DataError, WsdWarning
+from ..evidence.arrays import Ints
+from ..lexicon.inventory import Inventory
+from ..sources.base import Hint, Source
+from ..sources.sparse import attrs_of
+from ..views.contexts import Contexts, Encoder
+from ..views.tokens import Tokens
+from .fitting import fit_ensemble
+from .labelled import Labelled
+from .model import Model
+from .terms import Form, Inflect, Terms
+
+NO_LABELS = (
+    "The training data has no sense labels. They are expected in `doc.spans[{key!r}]` of each "
+    'reference Doc, in the "spans" of each JSONL line, in a table\'s label column, or in '
+    "Senseval's <answer> elements or key file."
+)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """split: the pipeline's tokenizer, to lower-cased tokens. terms: an inventory file's."""
+
+    sources: Mapping[str, Source]
+    encoder: Encoder | None
+    folds: int
+    seed: int
+    split: Callable[[str], Form]
+    inflect: Inflect
+    terms: Sequence[Term] = ()
+    spans_key: str = "senses"
+
+    @property
+    def attrs(self) -> tuple[int, ...]:
+        return attrs_of(list(self.sources.values()))
+
+    def gather(self, records: Iterable[Record]) -> Labelled:
+        """The labelled marks of prepared records, each with a lemma."""
+        labelled = Labelled.gather(records, self.attrs)
+        if not len(labelled) and not self.terms:
+            raise DataError(NO_LABELS.format(key=self.spans_key))
+        return labelled.with_lemmas(self.inflect, self._listed_forms())
+
+    def finder(self, labelled: Labelled, rows: Ints) -> Terms:
+        """What finds the terms of some rows and of the inventory file. It holds their senses."""
+        listed = [(term.lemma, sense.label) for term in self.terms for sense in term.senses]
+        inventory = labelled.inventory(rows, listed)
+        seen = [
+            (labelled.forms[row], str(labelled.marks[row].lemma), labelled.classes[row])
+            for row in rows.tolist()
+        ]
+        seen += [(form, lemma, "") for form, lemma in self._listed_forms() if form]
+        known = [
+            (form, inventory.index[lemma], pos)
+            for form, lemma, pos in seen
+            if lemma in inventory.index
+        ]
+        return Terms.learn(inventory, known, self.split, self.inflect)
+
+    def fit(
+        self,
+        labelled: Labelled,
+        whole: Contexts,
+        rows: Ints,
+        unlabelled: Sequence[Doc] | None = None,
+    ) -> Model:
+        """Fit on some rows. `whole` is `labelled.contexts(encoder)`, which caches features."""
+        finder = self.finder(labelled, rows)
+        inventory = finder.inventory
+        training = replace(
+            labelled.training(whole, rows, inventory, self.seed),
+            unlabelled=None if unlabelled is None else self._occurrences(finder, unlabelled),
+            hints=self._hints(inventory),
+        )
+        sources = {
+            name: source
+            for name, source in self.sources.items()
+            if not hasattr(source, "needs") or getattr(training, source.needs)
+        }
+        if unlabelled is not None and not any(
+            getattr(source, "needs", None) == "unlabelled" for source in self.sources.values()
+        ):
+            raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
+        if not sources:
+            raise ConfigError("None of the sources can learn from this data.")
+        ensemble = fit_ensemble(sources, training, self.folds)
+        tagged = TAG in ensemble.attrs and bool(labelled.tokens.column(TAG).any())
+        encoder = self.encoder if ensemble.uses_encoder else None
+        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": list(sources)})
+
+    def _listed_forms(self) -> list[tuple[Form, str]]:
+        return [(self.split(form), term.lemma) for term in self.terms for form in term.forms]
+
+    def _occurrences(self, finder: Terms, docs: Sequence[Doc]) -> Contexts:
+        tokens = Tokens(docs, (*finder.attrs, *self.attrs))
+        found = finder.find(tokens)
+        if not len(found):
+            warnings.warn("The unlabelled text has none of the terms.", WsdWarning, stacklevel=2)
+        return Contexts(
+            tokens, found.starts, found.ends, found.lemmas, finder.inventory, self.encoder
+        )
+
+    def _hints(self, inventory: Inventory) -> dict[int, Hint]:
+        hints = {}
+        for term in self.terms:
+            for sense in term.senses:
+                if sense.definition or sense.cues:
+                    lemma = inventory.index[term.lemma]
+                    slot = inventory.senses_of(lemma).index(sense.label)
+                    words = [word for cue in sense.cues for word in self.split(cue)]
+                    cues = {form for word in words for form in (word, *self.inflect(word, ()))}
+                    hint = Hint(self.split(sense.definition), tuple(sorted(cues)))
+                    hints[int(inventory.frames.starts[lemma]) + slot] = hint
+        return hints
