@@ -1,0 +1,45 @@
+"""Training from Python in one call."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from .corpora.inventory import read_inventory
+from .corpora.reading import ReadOptions, read_labelled, read_texts
+from .errors import WsdWarning
+from .pipeline.loading import BLANK_ENGLISH, component_of, new_pipeline
+
+
+def train(
+    data: str | Path | Sequence[str | Path] = (),
+    *,
+    config: str | Path | Mapping[str, Any] = "default",
+    base: str | Path = BLANK_ENGLISH,
+    unlabelled: str | Path | Iterable[str] | None = None,
+    inventory: str | Path | None = None,
+    options: ReadOptions | None = None,
+    **settings: Any,
+) -> Language:
+    """Return the `base` pipeline with a component trained on files of labelled data.
+
+    unlabelled: a file or folder of raw text, or the texts themselves.
+    inventory: a file that lists terms and senses.
+    settings: the component's, which override those of `config`.
+    """
+    options = options or ReadOptions()
+    nlp = new_pipeline(base, config, **settings)
+    paths = [data] if isinstance(data, str | Path) else data
+    records = [record for path in paths for record in read_labelled(path, options)]
+    if skipped := [r.place for r in records for mark in r.marks if not mark.labels]:
+        message = (
+            f"{len(skipped)} marked target(s) have no label yet. The first is at {skipped[0]}."
+        )
+        warnings.warn(message, WsdWarning, stacklevel=2)
+    if isinstance(unlabelled, str | Path):
+        unlabelled = [record.text for record in read_texts(unlabelled, options)]
+    terms = () if inventory is None else read_inventory(inventory, options.encoding)
+    component_of(nlp).fit(records, nlp=nlp, unlabelled=unlabelled, terms=terms)
+    return nlp

@@ -1,0 +1,70 @@
+"""Config blocks that are stored with a model, so that it always opens as it was trained."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from spacy import registry
+
+from ..errors import ConfigError, ModelError
+from ..sources.base import Source
+from ..views.contexts import Encoder
+from ..views.encoder import OnnxEncoder
+from .presets import Block, block
+
+
+def filled(blocks: Mapping[str, Block]) -> dict[str, Block]:
+    """With every default written out, so that later defaults cannot change them."""
+    return dict(registry.fill({"blocks": dict(blocks)})["blocks"])
+
+
+def resolve(blocks: Mapping[str, Any]) -> dict[str, Any]:
+    return registry.resolve({"blocks": dict(blocks)})["blocks"]
+
+
+def checked_sources(sources: Mapping[str, Any]) -> dict[str, Source]:
+    if not sources:
+        raise ConfigError("`sources` is empty. Name a config, or give at least one source.")
+    for name, source in sources.items():
+        if "/" in name or not (hasattr(source, "fit") and hasattr(source, "load")):
+            raise ConfigError(
+                f"`sources.{name}` is not a source. Give a plain name and a block such as "
+                '{"@misc": "ds_wsd.NaiveBayes.v1", "view": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
+            )
+    return dict(sources)
+
+
+def describe_encoder(encoder: Encoder) -> dict[str, Any]:
+    settings = None
+    if isinstance(encoder, OnnxEncoder):
+        settings = block("OnnxEncoder", **(asdict(encoder) | {"threads": 0}))
+    return {"block": settings, "fingerprint": getattr(encoder, "fingerprint", None)}
+
+
+def rebuild(
+    meta: Mapping[str, Any],
+    sources: str | Mapping[str, Source] = "",
+    encoder: Encoder | None = None,
+) -> tuple[dict[str, Source], Encoder | None]:
+    """A stored model's sources and encoder. The component's own fill in what is not stored.
+
+    The component's encoder comes first, as it may say where the files are on this machine.
+    """
+    available = resolve(meta["sources"]) if meta.get("sources") else sources
+    if isinstance(available, str) or not set(meta["names"]) <= set(available):
+        raise ModelError(
+            f"Give the component the sources that it was trained with: {meta['names']}"
+        )
+    chosen = {name: available[name] for name in meta["names"]}
+    if (needed := meta.get("encoder")) is None:
+        return chosen, None
+    if encoder is None:
+        if needed["block"] is None:
+            raise ModelError("Give the component the `encoder` that it was trained with.")
+        encoder = resolve({"encoder": needed["block"]})["encoder"]
+    if getattr(encoder, "fingerprint", None) != needed["fingerprint"]:
+        raise ModelError(
+            f"This model was trained with another encoder: {needed['block']}. The one given, "
+            f"{encoder}, differs in its files or its window. Use the first, or train again."
+        )
+    return chosen, encoder

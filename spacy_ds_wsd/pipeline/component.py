@@ -1,0 +1,256 @@
+"""The spaCy component."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.attrs import IDX, TAG
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span, Token
+from spacy.training import Example
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
+
+from ..corpora.inventory import Term, read_inventory
+from ..corpora.reading import read_texts
+from ..corpora.records import Record
+from ..errors import ConfigError, ModelError, WsdWarning
+from ..model import storage
+from ..model.combiners import Combiner
+from ..model.ensemble import Policy
+from ..model.explanation import Explanation, explain
+from ..model.model import Model
+from ..model.targets import Targets
+from ..sources.base import Source
+from ..views.contexts import Encoder
+from ..views.tokens import Tokens
+from .annotation import annotate, register_extensions
+from .blocks import rebuild
+from .bundled import bundled_model
+from .examples import check_training_config, example_records, is_placeholder
+from .prediction import Prediction
+from .scorer import score_senses
+from .training import Recipe, train_model, upstream_of
+
+
+class SenseDisambiguator(Pipe):
+    """Gives each target a sense and a mass function. docs/api.md lists the settings."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str = "ds_wsd",
+        *,
+        sources: str | Mapping[str, Source],
+        combiner: Combiner,
+        encoder: Encoder | None,
+        coverage: float,
+        min_confidence: float,
+        cascade: float | None,
+        wordnet: bool,
+        spans_key: str,
+        folds: int,
+        seed: int,
+    ) -> None:
+        if not 0 < coverage < 1:
+            raise ConfigError(f"`coverage` must lie between 0 and 1, not {coverage}.")
+        for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
+            if not 0 <= value <= 1:
+                raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
+        if not hasattr(combiner, "fit"):
+            raise ConfigError('`combiner` must be a block such as {"@misc": "ds_wsd.Dempster.v1"}.')
+        if wordnet and vocab.lang != "en":
+            raise ConfigError(f"WordNet is English, and this pipeline's language is {vocab.lang}.")
+        register_extensions()
+        self.vocab, self.name = vocab, name
+        self.recipe = Recipe(sources, encoder, folds, seed, spans_key)
+        self.combiner, self.coverage, self.cascade = combiner, coverage, cascade
+        self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
+        self.trained: Model | None = None
+        self._fitted_here = False
+        self._warned: set[str] = set()
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.combiner, self.coverage, self.cascade)
+
+    @property
+    def models(self) -> list[Model]:
+        """The models in use. Each decides the words that those before it leave."""
+        if self.trained is not None:
+            return [self.trained, bundled_model()] if self.wordnet else [self.trained]
+        if self.vocab.lang != "en":
+            raise ModelError(
+                f"ds_wsd is untrained, and its bundled model is English, not {self.vocab.lang!r}. "
+                f"Train it: ds-wsd train DATA --base blank:{self.vocab.lang} --output DIR"
+            )
+        return [bundled_model()]
+
+    @property
+    def attrs(self) -> list[int]:
+        """The token attributes that tagging reads."""
+        return [IDX, *(attr for model in self.models for attr in model.attrs)]
+
+    @property
+    def labels(self) -> tuple[str, ...]:  # type: ignore[override]
+        """The senses of a user's own terms."""
+        if self.trained is None or self.trained.finder.kind != "terms":
+            return ()
+        return tuple(sorted(set(self.trained.ensemble.inventory.senses)))
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        for docs in minibatch(stream, size=batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+        tokens = Tokens(docs, self.attrs)
+        predictions = []
+        for model, targets in self._targets(tokens):
+            if model.meta.get("tagged") and not tokens.column(TAG).any():
+                self._warn_once(
+                    "This model was trained with part-of-speech tags, and the text has none, so "
+                    "it will be less accurate. Put a tagger before ds_wsd, or train without one."
+                )
+            decisions = model.decide(tokens, targets, self.policy)
+            predictions.append(Prediction(model, tokens, targets, decisions))
+        return predictions
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+        annotate(docs, predictions, self.spans_key, self.min_confidence)
+
+    def explain(self, token: Token | Span) -> Explanation:
+        """What each source said of a token, or why it was skipped."""
+        return self.explain_all([token])[0]
+
+    def explain_all(self, items: Sequence[Token | Span]) -> list[Explanation]:
+        """As `explain`, for several tokens of one document, which is then read only once."""
+        if not items:
+            return []
+        tokens = Tokens([items[0].doc], self.attrs)
+        found = [(m, targets, targets.cover(len(tokens))) for m, targets in self._targets(tokens)]
+
+        def one(token: Token) -> Explanation:
+            if token.is_space:
+                return Explanation(token.text, reason="it is whitespace")
+            position = int(tokens.indices.searchsorted(token.i))
+            for model, targets, cover in found:
+                if cover[position] >= 0:
+                    target = targets.take(cover[[position]])
+                    return explain(model, tokens, target, self.policy, self.min_confidence)
+            return Explanation(token.text, reason=self.models[-1].finder.why_not(tokens, position))
+
+        return [one(item[0] if isinstance(item, Span) else item) for item in items]
+
+    def _targets(self, tokens: Tokens) -> Iterator[tuple[Model, Targets]]:
+        taken = None
+        for model in self.models:
+            targets = model.finder.find(tokens, taken)
+            if len(targets):
+                yield model, targets
+                if self.wordnet:
+                    taken = targets.cover(len(tokens)) >= 0
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        unlabelled: Any = None,
+        inventory: Any = None,
+    ) -> None:
+        """Fit on the examples' `doc.spans["senses"]`.
+
+        unlabelled: a file or folder of raw text, or the texts themselves.
+        inventory: a file that lists terms and senses.
+        """
+        examples = list(get_examples())
+        if is_placeholder(examples) and inventory is None:
+            return
+        if nlp is None:
+            nlp = spacy.blank(self.vocab.lang, vocab=self.vocab)
+        check_training_config(nlp)
+        if isinstance(unlabelled, str | Path):
+            unlabelled = (record.text for record in read_texts(unlabelled))
+        terms = () if inventory is None else read_inventory(inventory)
+        self._fit(nlp, partial(example_records, examples, self.spans_key), unlabelled, terms)
+
+    def fit(
+        self,
+        records: Iterable[Record],
+        *,
+        nlp: Language,
+        unlabelled: Iterable[str] | None = None,
+        terms: Sequence[Term] = (),
+    ) -> None:
+        """Fit on what `read_labelled` gives, as the pipeline tokenises and tags it."""
+        marked = (record for record in records if any(mark.labels for mark in record.marks))
+        self._fit(nlp, lambda upstream: upstream.prepare(marked, retag=True), unlabelled, terms)
+
+    def _fit(
+        self,
+        nlp: Language,
+        prepare: Callable[..., Iterable[Record]],
+        unlabelled: Iterable[str] | None,
+        terms: Sequence[Term],
+    ) -> None:
+        trainer = self.recipe.trainer(nlp, terms)
+        upstream = upstream_of(nlp, self.name, trainer)
+        blocks = self.recipe.blocks(nlp, self.name)
+        self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks)
+        self._fitted_here = True
+
+    def update(
+        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
+    ) -> dict[str, float]:
+        """Learns nothing, and says so where a user would expect it to."""
+        if not self._fitted_here and any(
+            one.reference.spans.get(self.spans_key) for one in examples
+        ):
+            self._warn_once(
+                f"{self.name} is fitted by `initialize`, so updates leave a sourced or loaded one "
+                'as it is. To train it again, use factory = "ds_wsd"; to keep it, freeze it.'
+            )
+        return {} if losses is None else losses
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        return score_senses(examples, self.spans_key)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(message, WsdWarning, stacklevel=3)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return msgpack_dumps(storage.to_files(self.trained))
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SenseDisambiguator":
+        try:
+            files = dict(msgpack_loads(data))
+        except (ValueError, TypeError) as error:
+            raise ModelError(f"The bytes given hold no ds_wsd model: {error}") from error
+        return self._load(files, "the bytes given")
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.write_folder(storage.to_files(self.trained), Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseDisambiguator":
+        return self._load(storage.read_folder(Path(path)), str(path))
+
+    def _load(self, files: storage.Files, origin: str) -> "SenseDisambiguator":
+        parts = partial(rebuild, sources=self.recipe.sources, encoder=self.recipe.encoder)
+        self.trained, self._fitted_here = storage.from_files(files, parts, origin), False
+        return self

@@ -1,0 +1,61 @@
+"""The `ds_wsd` factory, which spaCy finds by entry point."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+
+from . import registered  # noqa: F401
+from .annotation import EXTENSIONS, register_extensions
+from .component import SenseDisambiguator
+from .presets import block
+
+register_extensions()
+
+
+@Language.factory(
+    "ds_wsd",
+    assigns=["doc.spans", *(f"token._.{name}" for name in EXTENSIONS)],
+    default_config={
+        # A name, since spaCy would merge a user's sources into a default dict of them.
+        "sources": "default",
+        "combiner": block("Learned"),
+        "encoder": None,
+        "coverage": 0.95,
+        "min_confidence": 0.0,
+        "cascade": None,
+        "wordnet": False,
+        "spans_key": "senses",
+        "folds": 5,
+        "seed": 0,
+    },
+    default_score_weights={"sense_acc": 1.0},
+)
+def make_ds_wsd(
+    nlp: Language,
+    name: str,
+    sources: str | dict[str, Any],
+    combiner: Callable,
+    encoder: Callable | None,
+    coverage: float,
+    min_confidence: float,
+    cascade: float | None,
+    wordnet: bool,
+    spans_key: str,
+    folds: int,
+    seed: int,
+) -> SenseDisambiguator:
+    return SenseDisambiguator(
+        nlp.vocab,
+        name,
+        sources=sources,
+        combiner=combiner,  # type: ignore[arg-type]
+        encoder=encoder,
+        coverage=coverage,
+        min_confidence=min_confidence,
+        cascade=cascade,
+        wordnet=wordnet,
+        spans_key=spans_key,
+        folds=folds,
+        seed=seed,
+    )

@@ -1,0 +1,131 @@
+"""The views, sources, encoders and combiners that a config can name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy import registry
+from spacy.attrs import IDS, LOWER, TAG
+
+from ..errors import ConfigError
+from ..model.combiners import Average, Dempster, Learned
+from ..sources.dense import Dense
+from ..sources.linear import Linear
+from ..sources.naive_bayes import NaiveBayes
+from ..sources.prior import Prior
+from ..views.encoder import OnnxEncoder
+from ..views.local import Patterns
+from ..views.syntax import Dependencies
+from ..views.tokens import STEM
+from ..views.topical import Topical
+
+MAX_LOCAL_WINDOW = 20
+MAX_TOPICAL_WINDOW = 10_000
+
+
+@registry.misc("ds_wsd.TopicalWords.v1")
+def topical_words(window: int = 50, attr: str = "LOWER", content_only: bool = False) -> Topical:
+    return Topical(_window(window, MAX_TOPICAL_WINDOW), _attr(attr), content_only)
+
+
+@registry.misc("ds_wsd.PositionalWords.v1")
+def positional_words(window: int = 3, attr: str = "LOWER", target: bool = False) -> Patterns:
+    return Patterns.positional(_attr(attr), _window(window), target=target)
+
+
+@registry.misc("ds_wsd.PositionalTags.v1")
+def positional_tags(window: int = 3, target: bool = False) -> Patterns:
+    return Patterns.positional(TAG, _window(window), target=target)
+
+
+@registry.misc("ds_wsd.WordCollocations.v1")
+def word_collocations(window: int = 3) -> Patterns:
+    return Patterns.collocations(LOWER, _window(window))
+
+
+@registry.misc("ds_wsd.TagCollocations.v1")
+def tag_collocations(window: int = 3) -> Patterns:
+    return Patterns.collocations(TAG, _window(window))
+
+
+@registry.misc("ds_wsd.Dependencies.v1")
+def dependencies() -> Dependencies:
+    return Dependencies()
+
+
+@registry.misc("ds_wsd.NaiveBayes.v1")
+def naive_bayes(view: Callable, smoothing: float | None = None, weight: float = 0.1) -> NaiveBayes:
+    if smoothing is not None:
+        positive(smoothing=smoothing)
+    positive(weight=weight)
+    return NaiveBayes(view, smoothing, weight)
+
+
+@registry.misc("ds_wsd.Linear.v1")
+def linear(
+    views: dict[str, Any], c: float = 0.04, prune: float = 0.005, weight: float = 0.5
+) -> Linear:
+    positive(c=c, weight=weight, views=len(views))
+    return Linear(tuple(views[name] for name in sorted(views)), c, prune, weight)
+
+
+@registry.misc("ds_wsd.Prior.v1")
+def prior(smoothing: float = 0.5, weight: float = 0.05) -> Prior:
+    positive(smoothing=smoothing, weight=weight)
+    return Prior(smoothing, weight)
+
+
+@registry.misc("ds_wsd.EncoderRidge.v1")
+def encoder_ridge(penalty: float = 1.0, sentence: float = 0.5, weight: float = 0.5) -> Dense:
+    positive(penalty=penalty, weight=weight)
+    return Dense(penalty, sentence, weight)
+
+
+@registry.misc("ds_wsd.EncoderCentroids.v1")
+def encoder_centroids(sentence: float = 0.5, weight: float = 0.25) -> Dense:
+    positive(weight=weight)
+    return Dense(None, sentence, weight)
+
+
+@registry.misc("ds_wsd.OnnxEncoder.v1")
+def onnx_encoder(
+    name: str = OnnxEncoder.name,
+    file: str = OnnxEncoder.file,
+    window: int = OnnxEncoder.window,
+    max_pieces: int = OnnxEncoder.max_pieces,
+    threads: int = 0,
+) -> OnnxEncoder:
+    return OnnxEncoder(name, file, window, max_pieces, threads)
+
+
+@registry.misc("ds_wsd.Dempster.v1")
+def dempster() -> Dempster:
+    return Dempster()
+
+
+@registry.misc("ds_wsd.Average.v1")
+def average() -> Average:
+    return Average()
+
+
+@registry.misc("ds_wsd.Learned.v1")
+def learned() -> Learned:
+    return Learned()
+
+
+def positive(**settings: float) -> None:
+    for name, value in settings.items():
+        if not value > 0:
+            raise ConfigError(f"`{name}` must be above 0, not {value}.")
+
+
+def _window(window: int, most: int = MAX_LOCAL_WINDOW) -> int:
+    if not 1 <= window <= most:
+        raise ConfigError(f"`window` must be from 1 to {most}, not {window}.")
+    return window
+
+
+def _attr(name: str) -> int:
+    attr = {**IDS, "STEM": STEM}.get(name.upper())
+    if not attr:
+        raise ConfigError(f"`attr` must name a token attribute, such as LOWER, not {name!r}.")
+    return int(attr)

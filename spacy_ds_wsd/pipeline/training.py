@@ -1,0 +1,95 @@
+"""Training a component: every route, from `spacy train` to `ds-wsd train`, ends here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from spacy.language import Language
+
+from ..corpora.inventory import Term
+from ..corpora.records import Record
+from ..errors import ConfigError
+from ..lexicon.inflection import inflections
+from ..model.model import Model
+from ..model.terms import Terms
+from ..model.trainer import Trainer
+from ..sources.base import Source
+from ..views.contexts import Encoder
+from ..views.encoder import OnnxEncoder
+from .blocks import checked_sources, describe_encoder, filled, resolve
+from .examples import check_tags
+from .preparation import Upstream
+from .presets import Block, source_blocks
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that matter in training. `sources` is a config's name, or the sources."""
+
+    sources: str | Mapping[str, Source]
+    encoder: Encoder | None
+    folds: int
+    seed: int
+    spans_key: str
+
+    def __post_init__(self) -> None:
+        if isinstance(self.sources, str):
+            source_blocks(self.sources)
+        else:
+            checked_sources(self.sources)
+        if self.folds < 2 or self.seed < 0:
+            raise ConfigError("`folds` must be at least 2, and `seed` at least 0.")
+
+    def trainer(self, nlp: Language, terms: Sequence[Term] = ()) -> Trainer:
+        named = isinstance(self.sources, str)
+        sources = resolve(source_blocks(str(self.sources))) if named else self.sources
+        assert not isinstance(sources, str)
+        encoder = self.encoder
+        if encoder is None and any(getattr(one, "uses_encoder", False) for one in sources.values()):
+            encoder = OnnxEncoder()
+        if isinstance(encoder, OnnxEncoder):
+            encoder.download()
+
+        def split(text: str) -> tuple[str, ...]:
+            return tuple(token.lower_ for token in nlp.tokenizer(text) if not token.is_space)
+
+        def inflect(word: str, classes: Iterable[str]) -> set[str]:
+            return inflections(word, set(classes)) if nlp.lang == "en" else set()
+
+        return Trainer(
+            sources, encoder, self.folds, self.seed, split, inflect, terms, self.spans_key
+        )
+
+    def blocks(self, nlp: Language, name: str) -> dict[str, Block] | None:
+        """The sources' config, if the pipeline has it."""
+        if isinstance(self.sources, str):
+            return filled(source_blocks(self.sources))
+        if name not in nlp.component_names:
+            return None
+        blocks = nlp.config.interpolate()["components"][name]["sources"]
+        return filled(blocks) if isinstance(blocks, dict) else None
+
+
+def upstream_of(nlp: Language, name: str, trainer: Trainer) -> Upstream:
+    return Upstream(nlp, name, (*Terms.attrs, *trainer.attrs))
+
+
+def train_model(
+    trainer: Trainer,
+    upstream: Upstream,
+    records: Iterable[Record],
+    unlabelled: Iterable[str] | None,
+    blocks: dict[str, Block] | None,
+) -> Model:
+    """Fit on prepared records."""
+    labelled = trainer.gather(records)
+    check_tags(labelled.tokens.docs, upstream)
+    docs = None if unlabelled is None else list(upstream.read(unlabelled))
+    whole = labelled.contexts(trainer.encoder)
+    model = trainer.fit(labelled, whole, np.arange(len(labelled)), docs)
+    meta = dict(model.meta)
+    if blocks is not None:
+        meta["sources"] = {name: blocks[name] for name in meta["names"]}
+    if model.encoder is not None:
+        meta["encoder"] = describe_encoder(model.encoder)
+    return replace(model, meta=meta)
