@@ -1,1 +1,48 @@
-"""The `ds-wsd` command."""
+"""The `ds-wsd` command. Each command imports what it needs, so that `--help` is quick."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import typer
+
+from ..errors import WsdError, WsdWarning
+from . import downloading, scoring, tagging, training
+
+app = typer.Typer(
+    help="Word sense disambiguation for spaCy, with Dempster-Shafer uncertainty.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    tagging.tag,
+    tagging.explain,
+    training.train,
+    scoring.evaluate,
+    scoring.cv,
+    downloading.download,
+    downloading.export_encoder,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    warnings.formatwarning = _format_warning
+    warnings.simplefilter("default", WsdWarning)
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="ds-wsd")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except WsdError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}")
+
+
+def _format_warning(message: Any, *_: Any, **__: Any) -> str:
+    return f"Warning: {message}\n"

@@ -1,0 +1,44 @@
+"""`ds-wsd download` and `ds-wsd export-encoder`: fetching what tagging will never fetch."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import ConfigError
+from .options import say
+
+CORPORA = ("wordnet", "semcor", "senseval")
+
+
+def download(
+    name: Annotated[
+        str, Argument(help="wordnet, semcor, senseval, encoder, or an encoder's Hugging Face name.")
+    ],
+    file: Annotated[str, Option(help="An encoder's ONNX file.")] = "onnx/model.onnx",
+) -> None:
+    """Install WordNet (for definitions), a corpus or an encoder."""
+    if name.lower() in CORPORA:
+        from ..corpora.nltk_data import fetch_corpus
+
+        say(f"{name} is at {fetch_corpus(name.lower())}")
+    elif name == "encoder" or "/" in name:
+        from ..views.encoder import OnnxEncoder
+
+        encoder = OnnxEncoder(OnnxEncoder.name if name == "encoder" else name, file)
+        encoder.download()
+        say(f"{encoder.name} is ready.")
+    else:
+        raise ConfigError(f"Cannot download {name!r}. Name {', '.join(CORPORA)} or an encoder.")
+
+
+def export_encoder(
+    name: Annotated[str, Argument(help="A transformer's Hugging Face name or folder.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    layers: Annotated[int, Option(min=1, help="Average this many of the last hidden layers.")] = 1,
+) -> None:
+    """Export a transformer to ONNX, for use as an encoder."""
+    from ..views.export import export_encoder as export
+
+    export(name, output, range(-layers, 0))
+    say(f"Saved {output}")

@@ -1,0 +1,97 @@
+"""Options and helpers that several commands share."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from typer import Argument, Option
+
+from ..corpora.options import ReadOptions
+
+T = TypeVar("T")
+
+Data = Annotated[list[Path], Argument(help="Labelled files or folders.", metavar="DATA...")]
+Texts = Annotated[Path, Argument(help="A file or folder of text, or - for standard input.")]
+Config = Annotated[str, Option(help="paper, default, encoder, or a spaCy config file.")]
+_BASE = "A spaCy pipeline's name or path, blank:xx, or auto (en_core_web_sm if installed)."
+Base = Annotated[str, Option(help=_BASE)]
+OtherBase = Annotated[str | None, Option(help=f"{_BASE} A saved model brings its own.")]
+Model = Annotated[
+    Path | None, Option(help="A trained pipeline's folder. Without it: English WordNet senses.")
+]
+Inventory = Annotated[
+    Path | None, Option(help="A file of terms and senses, with definitions and cue words.")
+]
+Seed = Annotated[int, Option(min=0, max=2**31, help="The random seed.")]
+MinConfidence = Annotated[float | None, Option(min=0, max=1, help="Abstain below this.")]
+Cascade = Annotated[
+    float | None, Option(min=0, max=1, help="Skip the encoder where already this confident.")
+]
+AddWordNet = Annotated[
+    bool, Option("--wordnet", help="Give WordNet senses to the words that the model leaves.")
+]
+
+_READ_FLAGS = {
+    "encoding": (str, "The text encoding of the input."),
+    "text_column": (str | None, "The column or field with the text."),
+    "sheet": (str | None, "The sheet of an xlsx file."),
+    "key": (Path | None, "The answers to an XML file."),
+    "label_column": (str | None, "The column with the sense."),
+    "word_column": (str | None, "The column with the target word."),
+    "start_column": (str | None, "The column with the target's first character."),
+    "end_column": (str | None, "The column with the target's end."),
+    "lemma_column": (str | None, "The column with the lemma."),
+    "group_column": (str | None, "The column that names the document."),
+}
+
+
+def _with_read_options(names: Iterable[str]) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Show a command's `options: ReadOptions` as one flag for each of these fields."""
+    flags = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=getattr(ReadOptions, name),
+            annotation=Annotated[_READ_FLAGS[name][0], Option(help=_READ_FLAGS[name][1])],
+        )
+        for name in names
+    ]
+
+    def decorate(command: Callable[..., T]) -> Callable[..., T]:
+        @functools.wraps(command)
+        def with_flags(**given: Any) -> T:
+            options = ReadOptions(**{flag.name: given.pop(flag.name) for flag in flags})
+            return command(**given, options=options)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+        with_flags.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {p.name: p.annotation for p in [*own, *flags]}
+        return with_flags
+
+    return decorate
+
+
+reads_labels = _with_read_options(_READ_FLAGS)
+reads_texts = _with_read_options(["encoding", "text_column", "sheet"])
+
+
+def given(**settings: Any) -> dict[str, Any]:
+    """The component settings that the user changed."""
+    return {name: one for name, one in settings.items() if one is not None and one is not False}
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def chosen_base(base: str) -> str:
+    """Resolve `auto`, and say what it chose."""
+    from ..pipeline.loading import best_english_base
+
+    if base == "auto":
+        base = best_english_base()
+        say(f"Base pipeline: {base}")
+    return base

@@ -1,0 +1,105 @@
+"""`ds-wsd tag` and `ds-wsd explain`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..corpora.options import ReadOptions
+from ..errors import DataError
+from .options import (
+    AddWordNet,
+    Cascade,
+    MinConfidence,
+    Model,
+    OtherBase,
+    Texts,
+    chosen_base,
+    given,
+    reads_texts,
+)
+
+
+class OutputFormat(str, Enum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    html = "html"
+    docbin = "docbin"
+
+
+_BY_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".html": "html",
+    ".spacy": "docbin",
+    **dict.fromkeys((".csv", ".tsv", ".xlsx"), "csv"),
+}
+
+
+@reads_texts
+def tag(
+    file: Texts = Path("-"),
+    *,
+    model: Model = None,
+    base: OtherBase = None,
+    output_format: Annotated[
+        OutputFormat | None, Option("--format", help="By default, the output's suffix decides.")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="A file to write.")] = None,
+    processes: Annotated[int, Option(min=1, max=256, help="How many processes tag.")] = 1,
+    wordnet: AddWordNet = False,
+    min_confidence: MinConfidence = None,
+    cascade: Cascade = None,
+    options: ReadOptions,
+) -> None:
+    """Tag text: one document a line, JSONL, a table or a folder."""
+    from ..bulk.streaming import PipelineSpec, stream
+    from ..corpora.reading import read_texts
+    from ..report.formats import FORMATS
+
+    by_suffix = _BY_SUFFIX.get(output.suffix.lower(), "table") if output else "table"
+    chosen = FORMATS[output_format.value if output_format else by_suffix]
+    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
+    spec = PipelineSpec(model, base and chosen_base(base), settings)
+    chosen.write(stream(spec, chosen.job, read_texts(file, options), processes), output)
+
+
+@reads_texts
+def explain(
+    text: Annotated[str, Argument(help="A text, a file of texts, or - for standard input.")] = "-",
+    *,
+    word: Annotated[str | None, Option(help="Only this word, even if it is skipped.")] = None,
+    model: Model = None,
+    base: OtherBase = None,
+    wordnet: AddWordNet = False,
+    options: ReadOptions,
+) -> None:
+    """Show what each source said about each target, and which words drove it."""
+    import os
+
+    from ..corpora.reading import read_texts
+    from ..corpora.streams import without_surrogates
+    from ..pipeline.loading import component_of, open_pipeline
+    from ..pipeline.preparation import Upstream
+
+    nlp = open_pipeline(model, base and chosen_base(base), **given(wordnet=wordnet))
+    wsd = component_of(nlp)
+    is_file = text == "-" or os.path.exists(text)
+    texts = (r.text for r in read_texts(text, options)) if is_file else [without_surrogates(text)]
+    shown = False
+    for doc in Upstream(nlp, wsd.name, wsd.attrs).read(texts):
+        if word is None:
+            starts = sorted(
+                hit[1] for prediction in wsd.predict([doc]) for hit in prediction.hits()
+            )
+            tokens = [doc[start] for start in starts]
+        else:
+            tokens = [token for token in doc if word.lower() in (token.lower_, token.lemma_)]
+        for explanation in wsd.explain_all(tokens):
+            print(explanation, end="\n\n")
+            shown = True
+    if not shown and word is not None:
+        raise DataError(f"The text has no token {word!r}.")
+    if not shown:
+        print("No targets. With --word, this command says why a word was skipped.")

@@ -1,0 +1,59 @@
+"""`ds-wsd train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..corpora.options import ReadOptions
+from .options import (
+    AddWordNet,
+    Base,
+    Cascade,
+    Config,
+    Inventory,
+    MinConfidence,
+    chosen_base,
+    given,
+    reads_labels,
+    say,
+)
+
+
+@reads_labels
+def train(
+    data: Annotated[
+        list[Path] | None, Argument(help="Labelled files or folders.", metavar="DATA...")
+    ] = None,
+    *,
+    output: Annotated[Path, Option("--output", "-o", help="The folder to save the pipeline in.")],
+    config: Config = "default",
+    base: Base = "blank:en",
+    unlabelled: Annotated[
+        Path | None, Option(help="Raw text to learn from too: a file, a folder or -.")
+    ] = None,
+    inventory: Inventory = None,
+    wordnet: AddWordNet = False,
+    min_confidence: MinConfidence = None,
+    cascade: Cascade = None,
+    seed: Annotated[int | None, Option(min=0, max=2**31, help="The random seed.")] = None,
+    options: ReadOptions,
+) -> None:
+    """Train on labelled examples, and save a pipeline that spacy.load opens."""
+    from .. import api
+    from ..pipeline.loading import check_output_folder, component_of, save_pipeline
+
+    check_output_folder(output)
+    nlp = api.train(
+        data or (),
+        config=config,
+        base=chosen_base(base),
+        unlabelled=unlabelled,
+        inventory=inventory,
+        options=options,
+        **given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, seed=seed),
+    )
+    save_pipeline(nlp, output)
+    ensemble = component_of(nlp).models[0].ensemble
+    terms, senses = len(ensemble.inventory.lemmas), len(ensemble.inventory.senses)
+    say(f"Saved {output}: {terms} term(s), {senses} sense(s), {len(ensemble.held_out)} label(s).")

@@ -1,0 +1,106 @@
+"""Accuracy, calibration and the rest, from outcomes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..evidence.arrays import Bools, Floats
+from .outcomes import Outcome
+
+ECE_BINS = 15
+
+
+def calibration_bins(confidence: Floats, right: Bools) -> tuple[Floats, Floats, Floats]:
+    """Per equal-width bin: its count, its summed confidence and its number right."""
+    bins = np.minimum((confidence * ECE_BINS).astype(int), ECE_BINS - 1)
+    counts, confident, correct = (np.bincount(bins, w, ECE_BINS) for w in (None, confidence, right))
+    return counts, confident, correct
+
+
+def ece(confidence: Floats, right: Bools) -> float:
+    """Expected calibration error."""
+    counts, confident, correct = calibration_bins(confidence, right)
+    return float(np.abs(confident - correct).sum() / counts.sum())
+
+
+def accuracy_at(coverage: float, confidence: Floats, right: Bools) -> float:
+    """Accuracy on the most confident share of the examples."""
+    kept = max(round(coverage * len(right)), 1)
+    return float(right[np.argsort(-confidence, kind="stable")[:kept]].mean())
+
+
+def confidence_and_right(outcomes: Sequence[Outcome]) -> tuple[Floats, Bools]:
+    """Each top probability, and whether its sense is right, even if the model abstains."""
+    return (
+        np.array([outcome.confidence for outcome in outcomes]),
+        np.array([one.answer is not None and one.answer.best in one.gold for one in outcomes]),
+    )
+
+
+def gold_for(outcome: Outcome) -> str:
+    """Of several right answers, the one that was given, or else the first."""
+    return outcome.sense if outcome.sense in outcome.gold else outcome.gold[0]
+
+
+def sense_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
+    """Precision, recall and F1 of each sense of one lemma."""
+    gold = Counter(map(gold_for, outcomes))
+    given = Counter(outcome.sense for outcome in outcomes if outcome.sense is not None)
+    right = Counter(outcome.sense for outcome in outcomes if outcome.right)
+    return {
+        sense: {
+            "n": gold[sense],
+            "precision": right[sense] / max(given[sense], 1),
+            "recall": right[sense] / max(gold[sense], 1),
+            "f1": 2 * right[sense] / (given[sense] + gold[sense]),
+        }
+        for sense in sorted({*gold, *given})
+    }
+
+
+def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    confidence, top_is_right = confidence_and_right(outcomes)
+    size = len(outcomes)
+    sets = [() if one.answer is None else one.answer.sense_set for one in outcomes]
+    rivals: Counter[str] = Counter()
+    for outcome in outcomes:
+        for name, sense in outcome.rivals.items():
+            rivals[name] += sense in outcome.gold
+    return {
+        "n": size,
+        "accuracy": sum(outcome.right for outcome in outcomes) / size,
+        "ece": ece(confidence, top_is_right),
+        "answered": sum(outcome.sense is not None for outcome in outcomes) / size,
+        "accuracy_at_80": accuracy_at(0.8, confidence, top_is_right),
+        "accuracy_at_50": accuracy_at(0.5, confidence, top_is_right),
+        "set_coverage": sum(any(s in one.gold for s in held) for one, held in zip(outcomes, sets))
+        / size,
+        "set_size": sum(map(len, sets)) / size,
+        "baselines": {name: count / size for name, count in rivals.items()},
+    }
+
+
+def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dict[str, list[Outcome]]:
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[key(outcome)].append(outcome)
+    return dict(groups)
+
+
+def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """The object that `--json` prints."""
+    by_lemma, all_f1 = {}, []
+    for lemma, group in grouped(outcomes, lambda outcome: outcome.lemma).items():
+        senses = sense_scores(group)
+        f1 = [sense["f1"] for sense in senses.values()]
+        by_lemma[lemma] = {**scores(group), "macro_f1": sum(f1) / len(f1), "senses": senses}
+        all_f1 += f1
+    by_pos = grouped([outcome for outcome in outcomes if outcome.pos], lambda one: one.pos)
+    return {
+        **scores(outcomes),
+        "macro_f1": sum(all_f1) / len(all_f1),
+        "by_pos": {pos: scores(group) for pos, group in by_pos.items()},
+        "by_lemma": by_lemma,
+    }

@@ -1,0 +1,83 @@
+"""Scoring a trained pipeline on test data, and an untrained one by cross-validation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from spacy.language import Language
+
+from ..corpora.inventory import Term
+from ..corpora.records import Record
+from ..errors import DataError
+from ..evidence.arrays import Ints
+from ..model.combiners import Combiner
+from ..model.folds import assign_folds, link, text_ids
+from ..model.labelled import Labelled
+from ..model.terms import Terms
+from ..pipeline.loading import component_of
+from ..pipeline.preparation import Upstream
+from ..progress import track
+from ..views.contexts import Contexts
+from .outcomes import Judge, Outcome
+
+
+def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -> list[Outcome]:
+    """Judge the targets that the data marks."""
+    wsd = component_of(nlp)
+    prepared = Upstream(nlp, wsd.name, wsd.attrs).prepare(records, retag=retag)
+    labelled = Labelled.gather(prepared, wsd.attrs)
+    if not len(labelled):
+        raise DataError("The data has no labels to score against. Is its key file missing (--key)?")
+    judge, rows = Judge(wsd.policy, wsd.min_confidence), np.arange(len(labelled))
+    outcomes: dict[int, Outcome] = {}
+    for model in wsd.models:
+        outcomes |= {outcome.row: outcome for outcome in judge(model, labelled, rows)}
+        rows = np.array([row for row in outcomes if outcomes[row].answer is None], dtype=np.intp)
+    return list(outcomes.values())
+
+
+class CrossValidation:
+    """Labelled data, read and tagged once, on which a pipeline's recipe is trained many times."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        records: Iterable[Record],
+        *,
+        retag: bool = False,
+        terms: Sequence[Term] = (),
+        combiners: Mapping[str, Combiner] | None = None,
+    ) -> None:
+        wsd = component_of(nlp)
+        self.trainer = wsd.recipe.trainer(nlp, terms)
+        marked = [record for record in records if any(mark.labels for mark in record.marks)]
+        named = all(mark.lemma for record in marked for mark in record.marks)
+        attrs = self.trainer.attrs if named else (*self.trainer.attrs, *Terms.attrs)
+        self.upstream = Upstream(nlp, wsd.name, attrs)
+        self.labelled = self.trainer.gather(self.upstream.prepare(marked, retag=retag))
+        self.whole: Contexts = self.labelled.contexts(self.trainer.encoder)
+        self.judge = Judge(wsd.policy, wsd.min_confidence, combiners or {})
+
+    def folds(self, n_folds: int, seed: int) -> Ints:
+        """Each row's fold. One document's examples, and duplicates, share theirs."""
+        labelled = self.labelled
+        documents = [record.group for record in labelled.records]
+        groups = link(text_ids(self.whole).tolist(), documents) if len(labelled) else np.zeros(0)
+        if len(np.unique(groups)) < 2:
+            raise DataError(
+                "Cross-validation needs labels in at least two documents, as it keeps each "
+                "document in one fold."
+            )
+        senses = link([(mark.lemma, mark.labels[0]) for mark in labelled.marks])
+        return assign_folds(senses, groups, min(n_folds, len(labelled)), seed)
+
+    def split(self, train: Ints, test: Ints) -> list[Outcome]:
+        model = self.trainer.fit(self.labelled, self.whole, train)
+        return self.judge(model, self.labelled, test, self.whole)
+
+    def run(self, n_folds: int = 10, seed: int = 0) -> list[Outcome]:
+        """Every row's outcome."""
+        folds = self.folds(n_folds, seed)
+        outcomes = []
+        for fold in track(np.unique(folds).tolist(), "Cross-validating"):
+            outcomes += self.split(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
+        return sorted(outcomes, key=lambda outcome: outcome.row)

@@ -1,0 +1,129 @@
+"""The output formats of `ds-wsd tag`."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from ..bulk.documents import tag_documents
+from ..bulk.streaming import Job
+from ..corpora.records import Record
+from ..corpora.writing import write_table
+from ..errors import ConfigError
+from ..files import atomic_file
+from ..model.labelled import IGNORANCE
+from ..pipeline.preparation import Upstream
+
+COLUMNS = ("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context")
+CONTEXT_CHARS = 40
+
+
+@dataclass(frozen=True)
+class Format:
+    """`job` renders a batch, perhaps in another process; `write` takes all that it rendered."""
+
+    job: Job[Any]
+    write: Callable[[Iterable[Any], Path | None], None]
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """A file that appears only when whole, or standard output."""
+    if path is None:
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    with atomic_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+        yield stream
+
+
+def jsonl_text(nlp: Language, records: Sequence[Record]) -> str:
+    documents = tag_documents(nlp, records)
+    return "".join(json.dumps(one, ensure_ascii=False, default=str) + "\n" for one in documents)
+
+
+def target_rows(nlp: Language, records: Sequence[Record]) -> list[dict[str, Any]]:
+    return [
+        {
+            **span,
+            "place": record.place,
+            "word": record.text[span["start"] : span["end"]],
+            "sense": span["label"] or "",
+            "confidence": round(span["confidence"], 4),
+            "ignorance": round(span["bpa"][IGNORANCE], 4),
+            "context": record.text[
+                max(span["start"] - CONTEXT_CHARS, 0) : span["end"] + CONTEXT_CHARS
+            ],
+        }
+        for record, document in zip(records, tag_documents(nlp, records))
+        for span in document["spans"]
+    ]
+
+
+def table_text(nlp: Language, records: Sequence[Record]) -> str:
+    return "".join(
+        _table_line(
+            f"{row['place'].rpartition('/')[2]}:{row['start']}",
+            row["word"],
+            row["sense"] or "?",
+            f"{row['confidence']:.2f}",
+            f"{row['ignorance']:.2f}",
+            "",
+        )
+        for row in target_rows(nlp, records)
+    )
+
+
+def docbin_bytes(nlp: Language, records: Sequence[Record]) -> bytes:
+    docs = Upstream(nlp, None, ()).read(record.text for record in records)
+    return DocBin(docs=docs, store_user_data=True).to_bytes()
+
+
+def _table_line(place: str, word: str, sense: str, chance: str, doubt: str, meaning: str) -> str:
+    line = f"{place:18} {word:16} {sense:28} {chance:>5} {doubt:>9}  {meaning}".rstrip()
+    # Control characters in the text must not reach the terminal.
+    return "".join(char if char.isprintable() else " " for char in line) + "\n"
+
+
+def _write_text(chunks: Iterable[str], path: Path | None) -> None:
+    with text_output(path) as stream:
+        stream.writelines(chunks)
+
+
+def _write_table_text(chunks: Iterable[str], path: Path | None) -> None:
+    chunks = iter(chunks)
+    first = next(chunks, "")  # an error should come before the header, not after it
+    header = _table_line("place", "word", "sense", "prob", "ignorance", "")
+    _write_text(chain([header, first], chunks), path)
+
+
+def _write_rows(chunks: Iterable[list[dict[str, Any]]], path: Path | None) -> None:
+    write_table(chain.from_iterable(chunks), COLUMNS, path or sys.stdout)
+
+
+def _write_docbin(chunks: Iterable[bytes], path: Path | None) -> None:
+    if path is None and sys.stdout.isatty():
+        raise ConfigError("A DocBin is binary. Name a file with --output.")
+    merged = DocBin(store_user_data=True)
+    for chunk in chunks:
+        merged.merge(DocBin(store_user_data=True).from_bytes(chunk))
+    if path is None:
+        sys.stdout.buffer.write(merged.to_bytes())
+        return
+    with atomic_file(path) as draft:
+        draft.write_bytes(merged.to_bytes())
+
+
+FORMATS = {
+    "table": Format(table_text, _write_table_text),
+    "jsonl": Format(jsonl_text, _write_text),
+    "csv": Format(target_rows, _write_rows),
+    "docbin": Format(docbin_bytes, _write_docbin),
+}

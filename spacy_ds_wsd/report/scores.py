@@ -1,0 +1,64 @@
+"""Scores as tables for the terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+# With more lemmas than these, their rows are left to `--json`.
+MAX_LEMMAS = 60
+MAX_LEMMAS_WITH_SENSES = 10
+
+
+def percent(value: float | None) -> str:
+    return "–" if value is None else f"{100 * value:.1f}"
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """The first column is text and the others are figures. No cell is read as markup."""
+    table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for index, name in enumerate(header):
+        table.add_column(Text(name), justify="right" if index else "left")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    Console(width=console.width if console.is_terminal else 200).print(table)
+
+
+def print_summary(summary: Mapping[str, Any]) -> None:
+    lemmas = summary["by_lemma"]
+    groups = lemmas if len(lemmas) <= MAX_LEMMAS else summary["by_pos"]
+    print_table(
+        "Scores",
+        ["", "n", "accuracy", "macro-F1", "ECE", "top 80%", "set coverage", "set size"],
+        (
+            [
+                name,
+                scores["n"],
+                percent(scores["accuracy"]),
+                percent(scores.get("macro_f1")),
+                f"{scores['ece']:.3f}",
+                percent(scores["accuracy_at_80"]),
+                percent(scores["set_coverage"]),
+                f"{scores['set_size']:.2f}",
+            ]
+            for name, scores in [*groups.items(), ("all", summary)]
+        ),
+    )
+    rivals = {**summary["baselines"], "combined": summary["accuracy"]}
+    print_table("Each source alone", ["", "accuracy"], ([k, percent(v)] for k, v in rivals.items()))
+    if len(lemmas) <= MAX_LEMMAS_WITH_SENSES:
+        print_table(
+            "Senses",
+            ["", "n", "precision", "recall"],
+            (
+                [f"{lemma}: {sense}", one["n"], percent(one["precision"]), percent(one["recall"])]
+                for lemma, scores in lemmas.items()
+                for sense, one in scores["senses"].items()
+            ),
+        )
+    if summary["answered"] < 1:
+        print(f"Unanswered, and counted as wrong: {percent(1 - summary['answered'])}%")
