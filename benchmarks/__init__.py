@@ -1,0 +1,1 @@
+"""Measurements, each run by a workflow in project.yml."""
