@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from ..errors import WsdError, WsdWarning
-from . import downloading, scoring, tagging, training
+from . import bulk, downloading, plotting, scoring, tagging, training, workbench
 
 app = typer.Typer(
     help="Word sense disambiguation for spaCy, with Dempster-Shafer uncertainty.",
@@ -17,16 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    tagging.tag,
-    tagging.explain,
-    training.train,
-    scoring.evaluate,
-    scoring.cv,
-    downloading.download,
-    downloading.export_encoder,
-):
-    app.command()(command)
+for module in (tagging, training, scoring, workbench, plotting, bulk, downloading):
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def main() -> None:

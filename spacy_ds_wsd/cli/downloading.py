@@ -42,3 +42,6 @@ def export_encoder(
 
     export(name, output, range(-layers, 0))
     say(f"Saved {output}")
+
+
+COMMANDS = (download, export_encoder)

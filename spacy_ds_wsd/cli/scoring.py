@@ -91,3 +91,6 @@ def _show(outcomes: Sequence["Outcome"], as_json: bool) -> None:
         print(json.dumps(summary, ensure_ascii=False))
     else:
         print_summary(summary)
+
+
+COMMANDS = (evaluate, cv)

@@ -103,3 +103,6 @@ def explain(
         raise DataError(f"The text has no token {word!r}.")
     if not shown:
         print("No targets. With --word, this command says why a word was skipped.")
+
+
+COMMANDS = (tag, explain)

@@ -57,3 +57,6 @@ def train(
     ensemble = component_of(nlp).models[0].ensemble
     terms, senses = len(ensemble.inventory.lemmas), len(ensemble.inventory.senses)
     say(f"Saved {output}: {terms} term(s), {senses} sense(s), {len(ensemble.held_out)} label(s).")
+
+
+COMMANDS = (train,)
