@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import DataError
 from . import limits
 from .header import Column
+from .locate import fold
 from .streams import Input, open_input
 from .tables import read_table
 from .yaml_values import parse_yaml
@@ -61,6 +62,7 @@ def _term(lemma: str, forms: tuple[str, ...], senses: list[SenseEntry]) -> Term:
 def _table_terms(source: Input) -> list[Term]:
     forms: dict[str, tuple[str, ...]] = {}
     senses: dict[str, dict[str, SenseEntry]] = {}
+    spellings: dict[str, str] = {}
     lemma = ""
     for row in read_table(source, _COLUMNS):
         if isinstance(row, DataError):
@@ -70,6 +72,8 @@ def _table_terms(source: Input) -> list[Term]:
         label = cells["sense"]
         if not lemma or not label:
             raise DataError(f"{row.place}: the row has no {'sense' if lemma else 'term'}")
+        if (earlier := spellings.setdefault(fold(lemma), lemma)) != lemma:
+            raise DataError(f"{row.place}: {lemma!r} is spelt {earlier!r} above. Use one spelling")
         if label in senses.setdefault(lemma, {}):
             raise DataError(f"{row.place}: the sense {label!r} of {lemma!r} is given twice")
         senses[lemma][label] = SenseEntry(label, cells["definition"], _split(cells["cues"]))

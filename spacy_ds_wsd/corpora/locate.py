@@ -19,7 +19,7 @@ def locate(text: str, word: str, lemma: str) -> tuple[str, int, int]:
     hint = word or lemma
     if word or (lemma and len(marked) > 1):
         # Other brackets, such as [1] or [sic], belong to the text.
-        marked = [m for m in marked if _fold(m[1]).startswith(_fold(hint)[: max(3, len(hint) - 2)])]
+        marked = [m for m in marked if fold(m[1]).startswith(fold(hint)[: max(3, len(hint) - 2)])]
     if len(marked) > 1:
         raise DataError("several words are in [brackets]. Give the target in a word column")
     if marked:
@@ -39,12 +39,13 @@ def locate(text: str, word: str, lemma: str) -> tuple[str, int, int]:
 
 def could_be_form(covered: str, word: str) -> bool:
     """Whether offsets that cover this text can mean this word, perhaps inflected."""
-    covered, word = _fold(covered), _fold(word)
+    covered, word = fold(covered), fold(word)
     return covered == word or (covered[:2] == word[:2] and not word.startswith(covered))
 
 
-def _fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+def fold(text: str) -> str:
+    """The text without differences of case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _occurrences(text: str, word: str) -> list[tuple[int, int]]:

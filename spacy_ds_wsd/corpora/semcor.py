@@ -40,7 +40,7 @@ _PUNCTUATION = {
 
 
 def read_semcor(root: Path | zipfile.Path) -> Iterator[Record]:
-    """One record a file. Labels are the file's sense keys, and a few are not in WordNet 3.0."""
+    """One record a file. Labels are the file's sense keys, some not in WordNet 3.0."""
     parts = [part for part in _PARTS if (root / part / "tagfiles").exists()]
     if not parts:
         raise DataError(f"{root}: not SemCor's top folder, which holds brown1/tagfiles")

@@ -69,6 +69,7 @@ def _mark(text: str, span: dict[str, Any], refused: bool) -> Mark:
         label = None
     labels = (_string(item, "label") for item in (label if isinstance(label, list) else [label]))
     lemma, pos, name = (_string(span.get(field), field) for field in ("lemma", "pos", "id"))
+    lemma, pos = lemma and lemma.strip(), pos and pos.strip()
     return Mark(start, end, tuple(dict.fromkeys(filter(None, labels))), lemma, pos, name)
 
 

@@ -7,7 +7,7 @@ from ..errors import DataError
 from . import label_studio
 from .header import Column
 from .json_values import parse_json
-from .locate import could_be_form, locate
+from .locate import could_be_form, fold, locate
 from .marks import check_offsets
 from .options import ReadOptions
 from .records import Mark, Record
@@ -24,7 +24,7 @@ _NAMES = {
     "lemma": ("lemma", "headword"),
     "group": (*GROUP_FIELDS, "document id"),
 }
-_WHOLE_NUMBER = re.compile(r"(\d{1,12})(?:[.,]0{1,2})?")
+_NUMBER = re.compile(r"\d{1,12}([.,]0{1,2}|(\.\d+)?[eE]\+?0?\d)?")  # 14, 14.0 or 1.4E+01
 
 
 def read_table_records(
@@ -71,12 +71,12 @@ def _marked(row: TableRow) -> tuple[str, list[Mark]]:
             f"offsets {start}-{end} cover {text[start:end][:60]!r}, not {word!r}. Offsets count "
             "characters from 0, and the end is the first one after the target"
         )
-    if word and word.casefold() != text[start:end].casefold():
+    if word and fold(word) != fold(text[start:end]):
         lemma = lemma or word
     return text, [Mark(start, end, (label,) if label else (), lemma or None)]
 
 
 def _offset(cell: str, name: str) -> int:
-    if not (number := _WHOLE_NUMBER.fullmatch(cell)):
+    if not (_NUMBER.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer()):
         raise DataError(f"the {name} offset must be a whole number, and is {cell[:40]!r}")
-    return int(number[1])
+    return int(number)

@@ -1,0 +1,64 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from spacy_ds_wsd.corpora.inventory import SenseEntry, Term, read_inventory
+from spacy_ds_wsd.corpora.reading import read_labelled
+from spacy_ds_wsd.errors import DataError
+
+ASSETS = Path(__file__).parents[2] / "assets"
+EXPECTED = Term("no", ("no", "nos"), (SenseEntry("01", "a number", ("1", "on")), SenseEntry("NA")))
+YAML = """
+no:
+  forms: [nos]
+  senses:
+    01: {definition: a number, cues: [1, on]}
+    NA:
+"""
+JSON = """{"terms": [{\n\t"term": "no", "forms": "nos", "senses": [
+\t{"label": "01", "definition": "a number", "cues": [1, "on"]}, {"label": "NA", "cues": null}]}]}"""
+TABLE = "Terms\nTerm;Sense;Forms;Definition;Cues\nno;01;nos;a number;1, on\n;NA\n"
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.yml", YAML), ("a.json", JSON), ("a.csv", TABLE)])
+def test_every_format_gives_the_same_terms(save, name, text):
+    assert read_inventory(save(name, text)) == [EXPECTED]
+
+
+def test_short_forms(save):
+    assert read_inventory(save("a.yml", "a: [x, y]\nb:\n  senses: {z: the last}\n")) == [
+        Term("a", ("a",), (SenseEntry("x"), SenseEntry("y"))),
+        Term("b", ("b",), (SenseEntry("z", "the last"),)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.yml", YAML.replace("cues", "clues"), ":5: .*'clues'"),
+        ("a.yml", YAML.replace("NA", "01"), ":6: '01' is given twice"),
+        ("a.yml", "a: [x]\nb:\n", ":2: 'b' has no senses"),
+        ("a.yml", "a: [x\n", ":2: not valid YAML"),
+        ("a.yml", "a: &x [y]\nb: *x\n", ":2: aliases"),
+        ("a.yml", "[" * 1000, "limit of 100"),
+        ("a.yml", "", "no terms"),
+        ("a.csv", TABLE + "NO;x\n", ":5: .*one spelling"),
+        ("a.csv", TABLE + ";NA\n", ":5: .*given twice"),
+    ],
+)
+def test_mistakes_are_named(save, name, text, cause):
+    with pytest.raises(DataError, match=cause):
+        read_inventory(save(name, text))
+
+
+@pytest.mark.parametrize(("name", "size"), [("sample.jsonl", 20), ("sample-test.jsonl", 5)])
+def test_the_sample_agrees_with_its_inventory(name, size):
+    terms = {term.lemma: term for term in read_inventory(ASSETS / "inventory.yml")}
+    counts = Counter()
+    for record in read_labelled(ASSETS / name):
+        for mark in record.marks:
+            assert record.text[mark.start : mark.end].lower() in terms[mark.lemma].forms
+            counts[mark.lemma, mark.labels[0]] += 1
+    assert set(counts) == {(t.lemma, sense.label) for t in terms.values() for sense in t.senses}
+    assert min(counts.values()) == size
