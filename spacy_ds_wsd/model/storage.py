@@ -24,8 +24,9 @@ from .targets import Finder
 from .terms import Terms
 
 FORMAT = 1
-HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors"
-MAX_WORDS_BYTES = 256 << 20
+HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors.gz"
+# A file may unpack to this many times its size, or to FREE_BYTES.
+MAX_EXPANSION, FREE_BYTES = 100, 64 << 20
 FINDERS: dict[str, Callable[..., Finder]] = {"terms": Terms.from_state}
 
 Files = Mapping[str, bytes]
@@ -44,8 +45,8 @@ def to_files(model: Model | None) -> Files:
         arrays = model.ensemble.to_arrays() | prefixed("finder", finder_arrays)
         arrays["inventory/sizes"] = inventory.frames.sizes.astype(np.uint16)
         arrays["inventory/groups"] = inventory.groups.astype(np.int32)
-        files[WORDS] = gzip.compress(json.dumps(words, separators=(",", ":")).encode(), mtime=0)
-        files[ARRAYS] = save({name: np.ascontiguousarray(one) for name, one in arrays.items()})
+        files[WORDS] = _pack(json.dumps(words, separators=(",", ":")).encode())
+        files[ARRAYS] = _pack(save({k: np.ascontiguousarray(v) for k, v in arrays.items()}))
         header |= {"finder": model.finder.kind, "meta": model.meta}
     header["checksum"] = _checksum(header, files)
     return {HEADER: json.dumps(header, indent=1).encode(), **files}
@@ -89,11 +90,7 @@ def read_folder(folder: Path) -> Files:
 
 
 def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
-    inflater = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
-    text = inflater.decompress(files[WORDS], MAX_WORDS_BYTES)
-    if not inflater.eof:
-        raise ValueError(f"{WORDS} unpacks to more than {MAX_WORDS_BYTES >> 20} MB")
-    words, arrays = json.loads(text), load(files[ARRAYS])
+    words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
     sizes, groups = arrays.pop("inventory/sizes"), arrays.pop("inventory/groups")
     inventory = Inventory(words["lemmas"], sizes, words["senses"], groups)
     if (len(sizes), inventory.frames.total) != (len(inventory.lemmas), len(inventory.senses)):
@@ -101,6 +98,19 @@ def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
     finder = FINDERS[header["finder"]](inventory, words["finder"], under("finder", arrays))
     sources, encoder = rebuild(header["meta"])
     return Model(finder, Ensemble(inventory, sources, arrays), encoder, header["meta"])
+
+
+def _pack(content: bytes) -> bytes:
+    return gzip.compress(content, compresslevel=6, mtime=0)
+
+
+def _unpack(files: Files, name: str) -> bytes:
+    inflater = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+    limit = max(MAX_EXPANSION * len(files[name]), FREE_BYTES)
+    content = inflater.decompress(files[name], limit)
+    if not inflater.eof:
+        raise ValueError(f"{name} is cut short, or unpacks to more than {limit >> 20} MB")
+    return content
 
 
 def _checksum(header: Mapping[str, Any], files: Files) -> str:
