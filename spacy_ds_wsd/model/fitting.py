@@ -16,8 +16,13 @@ DEFAULT_WEIGHT = 0.3
 
 def fit_ensemble(sources: Mapping[str, Source], training: Training, n_folds: int) -> Ensemble:
     folds = inner_folds(training.contexts, training.senses, n_folds, training.seed)
-    held_out = hold_out(sources, training, folds)
-    fitted = {name: source.fit(training) for name, source in sources.items()}
+    # A source may `prepare` once what all the folds share, such as a graph.
+    ready = {
+        name: source.prepare(training) if hasattr(source, "prepare") else source
+        for name, source in sources.items()
+    }
+    held_out = hold_out(ready, training, folds)
+    fitted = {name: source.fit(training) for name, source in ready.items()}
     inventory = training.contexts.inventory
     commonest = inventory.frames.argmax(
         np.bincount(training.senses, minlength=len(inventory.senses))

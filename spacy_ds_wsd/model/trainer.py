@@ -4,8 +4,10 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from spacy.attrs import TAG
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from ..corpora.inventory import Term
 from ..corpora.records import Record
@@ -26,6 +28,7 @@ NO_LABELS = (
     'reference Doc, in the "spans" of each JSONL line, in a table\'s label column, or in '
     "Senseval's <answer> elements or key file."
 )
+SIFTED_DOCS = 256
 
 
 @dataclass(frozen=True)
@@ -73,14 +76,25 @@ class Trainer:
         labelled: Labelled,
         whole: Contexts,
         rows: Ints,
-        unlabelled: Sequence[Doc] | None = None,
+        unlabelled: Iterable[Doc] | Ints | None = None,
     ) -> Model:
-        """Fit on some rows. `whole` is `labelled.contexts(encoder)`, which caches features."""
+        """Fit on some rows. `whole` is `labelled.contexts(encoder)`, which caches features.
+
+        unlabelled: documents to find the terms in, or further rows whose labels stay hidden.
+        """
+        if unlabelled is not None and not any(
+            getattr(source, "needs", None) == "unlabelled" for source in self.sources.values()
+        ):
+            raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
         inventory = finder.inventory
+        if isinstance(unlabelled, np.ndarray):
+            raw = without_labels(labelled, whole, unlabelled, inventory)
+        else:
+            raw = None if unlabelled is None else self._occurrences(finder, unlabelled)
         training = replace(
             labelled.training(whole, rows, inventory, self.seed),
-            unlabelled=None if unlabelled is None else self._occurrences(finder, unlabelled),
+            unlabelled=raw,
             hints=self._hints(inventory),
         )
         sources = {
@@ -88,10 +102,6 @@ class Trainer:
             for name, source in self.sources.items()
             if not hasattr(source, "needs") or getattr(training, source.needs)
         }
-        if unlabelled is not None and not any(
-            getattr(source, "needs", None) == "unlabelled" for source in self.sources.values()
-        ):
-            raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         if not sources:
             raise ConfigError("None of the sources can learn from this data.")
         ensemble = fit_ensemble(sources, training, self.folds)
@@ -102,8 +112,13 @@ class Trainer:
     def _listed_forms(self) -> list[tuple[Form, str]]:
         return [(self.split(form), term.lemma) for term in self.terms for form in term.forms]
 
-    def _occurrences(self, finder: Terms, docs: Sequence[Doc]) -> Contexts:
-        tokens = Tokens(docs, (*finder.attrs, *self.attrs))
+    def _occurrences(self, finder: Terms, docs: Iterable[Doc]) -> Contexts:
+        # Most of a pile of raw text may have no term, and need not stay in memory.
+        kept: list[Doc] = []
+        for batch in minibatch(docs, SIFTED_DOCS):
+            tokens = Tokens(batch, finder.attrs)
+            kept += [batch[at] for at in np.unique(tokens.by_doc.rows[finder.find(tokens).starts])]
+        tokens = Tokens(kept, (*finder.attrs, *self.attrs))
         found = finder.find(tokens)
         if not len(found):
             warnings.warn("The unlabelled text has none of the terms.", WsdWarning, stacklevel=2)
@@ -123,3 +138,12 @@ class Trainer:
                     hint = Hint(self.split(sense.definition), tuple(sorted(cues)))
                     hints[int(inventory.frames.starts[lemma]) + slot] = hint
         return hints
+
+
+def without_labels(
+    labelled: Labelled, whole: Contexts, rows: Ints, inventory: Inventory
+) -> Contexts:
+    """Those of some rows whose lemma is in the inventory."""
+    names = (str(labelled.marks[row].lemma) for row in rows.tolist())
+    lemmas = np.array([inventory.index.get(name, -1) for name in names], dtype=np.intp)
+    return whole.take(rows[lemmas >= 0]).with_lemmas(inventory, lemmas[lemmas >= 0])

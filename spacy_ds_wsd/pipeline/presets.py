@@ -27,6 +27,22 @@ DEFAULT_VIEWS = {
     "word_collocations": block("WordCollocations", window=3),
     "dependencies": block("Dependencies"),
 }
+TOPICAL_VIEWS = {"topical_words": DEFAULT_VIEWS["topical_words"]}
+LOCAL_VIEWS = {name: view for name, view in DEFAULT_VIEWS.items() if name not in TOPICAL_VIEWS}
+_PROPAGATION = block("Propagation", topical_views=TOPICAL_VIEWS, local_views=LOCAL_VIEWS)
+PAPER_PROPAGATION = block(
+    "Propagation",
+    topical_views={"words": block("TopicalWords", window=100, attr="STEM", content_only=True)},
+    local_views={
+        "tags": block("PositionalTags", window=3, target=True),
+        "collocations": block("LocalCollocations"),
+    },
+    distance="auto",
+    min_count=3,
+    idf=False,
+    latent=0.0,
+    balance=0.0,
+)
 _DEFAULT_SOURCES = {
     "prior": block("Prior"),
     "linear": block("Linear", views=DEFAULT_VIEWS),
@@ -36,12 +52,16 @@ _DEFAULT_SOURCES = {
     },
 }
 SOURCES: dict[str, dict[str, Block]] = {
-    "paper": {name: block("NaiveBayes", view=view) for name, view in PAPER_VIEWS.items()},
-    "default": _DEFAULT_SOURCES,
+    "paper": {
+        **{name: block("NaiveBayes", view=view) for name, view in PAPER_VIEWS.items()},
+        "propagation": PAPER_PROPAGATION,
+    },
+    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION},
     "encoder": {
         **_DEFAULT_SOURCES,
         "encoder": block("EncoderRidge"),
         "encoder_centroids": block("EncoderCentroids"),
+        "propagation": {**_PROPAGATION, "latent": 0.0, "vectors": 0.5},
     },
 }
 

@@ -7,19 +7,31 @@ from spacy import registry
 from spacy.attrs import IDS, LOWER, TAG
 
 from ..errors import ConfigError
+from ..learn.distances import DISTANCES
+from ..learn.entropy import CRITERIA
 from ..model.combiners import Average, Dempster, Learned
 from ..sources.dense import Dense
 from ..sources.linear import Linear
 from ..sources.naive_bayes import NaiveBayes
+from ..sources.pool import Space
 from ..sources.prior import Prior
+from ..sources.propagation import Propagation
 from ..views.encoder import OnnxEncoder
 from ..views.local import Patterns
 from ..views.syntax import Dependencies
 from ..views.tokens import STEM
 from ..views.topical import Topical
+from .blocks import resolve
+from .presets import LOCAL_VIEWS, TOPICAL_VIEWS
 
 MAX_LOCAL_WINDOW = 20
 MAX_TOPICAL_WINDOW = 10_000
+# Lee and Ng's eleven, which Niu, Ji and Tan use. They leave out the target itself.
+LOCAL_COLLOCATIONS = (
+    *((-2,), (-1,), (1,), (2,)),
+    *((-2, -1), (-1, 1), (1, 2)),
+    *((-3, -2, -1), (-2, -1, 1), (-1, 1, 2), (1, 2, 3)),
+)
 
 
 @registry.misc("ds_wsd.TopicalWords.v1")
@@ -45,6 +57,11 @@ def word_collocations(window: int = 3) -> Patterns:
 @registry.misc("ds_wsd.TagCollocations.v1")
 def tag_collocations(window: int = 3) -> Patterns:
     return Patterns.collocations(TAG, _window(window))
+
+
+@registry.misc("ds_wsd.LocalCollocations.v1")
+def local_collocations() -> Patterns:
+    return Patterns(LOWER, LOCAL_COLLOCATIONS)
 
 
 @registry.misc("ds_wsd.Dependencies.v1")
@@ -86,6 +103,39 @@ def encoder_centroids(sentence: float = 0.5, weight: float = 0.25) -> Dense:
     return Dense(None, sentence, weight)
 
 
+@registry.misc("ds_wsd.Propagation.v1")
+def propagation(
+    topical_views: dict[str, Any] | None = None,
+    local_views: dict[str, Any] | None = None,
+    distance: str = "cosine",
+    criterion: str = "W",
+    k: int = 10,
+    min_count: int = 2,
+    idf: bool = True,
+    latent: float = 0.2,
+    vectors: float = 0.0,
+    balance: float = 1.0,
+    max_examples: int = 50_000,
+    weight: float = 0.3,
+) -> Propagation:
+    if topical_views is None and local_views is None:
+        topical_views, local_views = map(resolve, (TOPICAL_VIEWS, LOCAL_VIEWS))
+    topical, local = (
+        tuple(views[name] for name in sorted(views))
+        for views in (topical_views or {}, local_views or {})
+    )
+    positive(k=k, min_count=min_count, max_examples=max_examples, weight=weight)
+    positive(views=len(topical + local))
+    _one_of((*DISTANCES, "auto"), distance=distance)
+    _one_of(CRITERIA, criterion=criterion)
+    if not (latent >= 0 and vectors >= 0 and latent + vectors <= 1):
+        raise ConfigError("`latent` and `vectors` are shares: from 0 to 1, and at most 1 together.")
+    if not 0 <= balance <= 1:
+        raise ConfigError(f"`balance` must be from 0 to 1, not {balance}.")
+    space = Space(topical, local, min_count, idf, latent, vectors)
+    return Propagation(space, distance, criterion, k, balance, max_examples, weight)
+
+
 @registry.misc("ds_wsd.OnnxEncoder.v1")
 def onnx_encoder(
     name: str = OnnxEncoder.name,
@@ -116,6 +166,12 @@ def positive(**settings: float) -> None:
     for name, value in settings.items():
         if not value > 0:
             raise ConfigError(f"`{name}` must be above 0, not {value}.")
+
+
+def _one_of(choices: tuple[str, ...], **settings: str) -> None:
+    for name, value in settings.items():
+        if value not in choices:
+            raise ConfigError(f"`{name}` must be one of {', '.join(choices)}, not {value!r}.")
 
 
 def _window(window: int, most: int = MAX_LOCAL_WINDOW) -> int:

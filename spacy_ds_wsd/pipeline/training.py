@@ -1,10 +1,11 @@
 """Training a component: every route, from `spacy train` to `ds-wsd train`, ends here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..corpora.inventory import Term
 from ..corpora.records import Record
@@ -13,6 +14,7 @@ from ..lexicon.inflection import inflections
 from ..model.model import Model
 from ..model.terms import Terms
 from ..model.trainer import Trainer
+from ..progress import track
 from ..sources.base import Source
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
@@ -45,7 +47,7 @@ class Recipe:
         sources = resolve(source_blocks(str(self.sources))) if named else self.sources
         assert not isinstance(sources, str)
         encoder = self.encoder
-        if encoder is None and any(getattr(one, "uses_encoder", False) for one in sources.values()):
+        if encoder is None and any(map(_needs_encoder, sources.values())):
             encoder = OnnxEncoder()
         if isinstance(encoder, OnnxEncoder):
             encoder.download()
@@ -84,7 +86,7 @@ def train_model(
     """Fit on prepared records."""
     labelled = trainer.gather(records)
     check_tags(labelled.tokens.docs, upstream)
-    docs = None if unlabelled is None else list(upstream.read(unlabelled))
+    docs = None if unlabelled is None else _raw_docs(upstream, unlabelled)
     whole = labelled.contexts(trainer.encoder)
     model = trainer.fit(labelled, whole, np.arange(len(labelled)), docs)
     meta = dict(model.meta)
@@ -93,3 +95,14 @@ def train_model(
     if model.encoder is not None:
         meta["encoder"] = describe_encoder(model.encoder)
     return replace(model, meta=meta)
+
+
+def _needs_encoder(source: Source) -> bool:
+    return any(getattr(source, flag, False) for flag in ("uses_encoder", "trains_with_encoder"))
+
+
+def _raw_docs(upstream: Upstream, texts: Iterable[str]) -> Iterator[Doc]:
+    for doc in upstream.read(track(texts, "Reading unlabelled text")):
+        # No view reads the tagger's activations, which outweigh the rest of a Doc.
+        doc.tensor = np.zeros((0,), dtype=np.float32)
+        yield doc

@@ -1,0 +1,54 @@
+"""A pool of examples under one distance, weighted so that labels can spread over it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..evidence.arrays import Floats, Ints
+from ..learn.entropy import class_entropy, entropy, weight_entropy
+from ..learn.graph import affinities, bandwidth, sample
+from ..learn.propagation import propagate
+from .pool import Pool
+
+
+class SenseGraph:
+    """`nodes` are the labelled ones, with their `labels` as slots. They set σ.
+
+    balance: each label is divided by this power of its sense's number of labels. At 0, as
+        published, the commonest sense tends to flood the graph.
+    """
+
+    def __init__(
+        self, pool: Pool, distance: str, k: int, balance: float, nodes: Ints, labels: Ints
+    ) -> None:
+        self.pool, self.distance, self.k, self.balance = pool, distance, k, balance
+        self.nodes, self.labels = nodes, labels
+        chosen = sample(len(nodes))
+        self._between = pool.metric(distance)(nodes[chosen], nodes[chosen]), labels[chosen]
+        self.sigma = bandwidth(*self._between)
+
+    @cached_property
+    def _affinities(self) -> Any:
+        return affinities(self.pool.edges(self.distance, self.k), self.sigma)
+
+    def spread(self, nodes: Ints, labels: Ints, n_senses: int) -> Floats:
+        """Each node's share of each sense, given some labels. Zeros where none reaches."""
+        seeds = np.zeros((len(self.pool), n_senses))
+        np.add.at(seeds, (nodes, labels), 1)
+        seeds = _shares(seeds) / np.bincount(labels, minlength=n_senses).clip(1) ** self.balance
+        return _shares(propagate(self._affinities, seeds))
+
+    def entropy(self, criterion: str) -> float:
+        """H(W), H(D) or H(Y_U)."""
+        if criterion == "D":
+            return class_entropy(*self._between)
+        if criterion == "W":
+            return weight_entropy(self.pool.sample_distances(self.distance), self.sigma)
+        shares = self.spread(self.nodes, self.labels, int(self.labels.max()) + 1)
+        return entropy(np.delete(shares, self.nodes, axis=0))
+
+
+def _shares(scores: Floats) -> Floats:
+    totals = scores.sum(axis=1, keepdims=True)
+    return scores / np.where(totals > 0, totals, 1)
