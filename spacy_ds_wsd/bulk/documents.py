@@ -10,7 +10,9 @@ from ..pipeline.loading import component_of
 from ..pipeline.preparation import Upstream
 
 
-def tag_documents(nlp: Language, records: Sequence[Record]) -> list[dict[str, Any]]:
+def tag_documents(
+    nlp: Language, records: Sequence[Record], *, definitions: bool = False
+) -> list[dict[str, Any]]:
     """Each record's fields and text, with one span per target. An abstention's label is None."""
     wsd = component_of(nlp)
     docs = list(Upstream(nlp, wsd.name, wsd.attrs).read(record.text for record in records))

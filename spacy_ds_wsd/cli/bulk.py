@@ -1,1 +1,96 @@
-COMMANDS = ()
+"""`ds-wsd bulk`."""
+
+from collections.abc import Iterable
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from ..corpora.options import ReadOptions
+from ..errors import DataError
+from .options import (
+    AddWordNet,
+    Cascade,
+    MinConfidence,
+    Model,
+    OtherBase,
+    chosen_base,
+    given,
+    say,
+)
+
+if TYPE_CHECKING:
+    from ..bulk.shards import Result
+
+# 1 is any error, and 2 a wrong command line.
+SOME_REJECTED = 3
+
+
+class BulkFormat(str, Enum):
+    jsonl = "jsonl"
+    parquet = "parquet"
+
+
+def bulk(
+    inputs: Annotated[
+        list[Path], Argument(help="JSONL or Parquet files, or folders of them.", metavar="INPUT...")
+    ],
+    *,
+    output: Annotated[Path, Option("--output", "-o", help="A folder: one file for each input.")],
+    model: Model = None,
+    base: OtherBase = None,
+    output_format: Annotated[
+        BulkFormat, Option("--format", help="The format of the output.")
+    ] = BulkFormat.jsonl,
+    workers: Annotated[int | None, Option(min=1, help="By default, one for each CPU.")] = None,
+    address: Annotated[
+        str | None, Option(help="A Ray cluster's address. Without it, a local Ray starts.")
+    ] = None,
+    wordnet: AddWordNet = False,
+    min_confidence: MinConfidence = None,
+    cascade: Cascade = None,
+    encoding: Annotated[str, Option(help="The text encoding of JSONL input.")] = "utf-8",
+    text_column: Annotated[str | None, Option(help="The column or field with the text.")] = None,
+) -> None:
+    """Tag many files on Ray. A rerun skips finished files. Status 3 means bad records."""
+    from ..bulk.many_files import tag_shards
+    from ..bulk.ray_session import require_ray
+    from ..bulk.shards import find_shards
+    from ..bulk.streaming import PipelineSpec
+    from ..progress import track
+
+    require_ray()
+    shards = find_shards(inputs, output, f".{output_format.value}")
+    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
+    spec = PipelineSpec(model, base and chosen_base(base), settings)
+    options = ReadOptions(encoding=encoding, text_column=text_column)
+    results = tag_shards(shards, spec, options, workers=workers, address=address)
+    _report(track(results, "Tagging files", len(shards)), output)
+
+
+def _report(results: Iterable["Result"], output: Path) -> None:
+    seen, notes = [], set()
+    for result in results:
+        seen.append(result)
+        for note in set(result.notes) - notes:
+            say(f"Warning: {note}")
+        notes.update(result.notes)
+        for problem in result.problems:
+            say(problem)
+        if result.rejected:
+            say(f"{result.rejected} bad record(s) set aside in {result.shard.rejected}")
+        if result.failure:
+            say(result.failure)
+    failed, skipped = sum(bool(one.failure) for one in seen), sum(one.skipped for one in seen)
+    say(
+        f"Tagged {len(seen) - failed - skipped} file(s) and skipped {skipped} finished before. "
+        f"{output} has {sum(one.records for one in seen)} document(s) from them."
+    )
+    if failed:
+        raise DataError(f"{failed} file(s) have no output. Mend them, and run this again.")
+    if any(one.rejected for one in seen):
+        raise Exit(SOME_REJECTED)
+
+
+COMMANDS = (bulk,)

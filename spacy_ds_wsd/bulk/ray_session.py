@@ -1,0 +1,62 @@
+"""Joining a Ray cluster, or starting a local Ray that talks to no other host."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from typing import Any
+from unittest.mock import patch
+
+from ..errors import ConfigError
+
+_NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
+# Despite its name, this keeps Ray on loopback on every system.
+_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
+
+
+def require_ray() -> None:
+    if not (find_spec("ray") and find_spec("pyarrow")):
+        raise ConfigError('Bulk tagging needs an extra: pip install "spacy-ds-wsd[ray]"')
+
+
+@contextmanager
+def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator[Any]:
+    """Yield the `ray` module, connected. A connection that the caller made is used as it is."""
+    require_ray()
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ, _NO_STATISTICS | ({} if address else _LOOPBACK)))
+        import ray
+
+        if not ray.is_initialized():
+            stack.callback(ray.shutdown)
+            try:
+                if address:
+                    ray.init(address, **_QUIET)  # type: ignore[arg-type]
+                else:
+                    _start_local(ray, cpus, stack)
+            except (ConnectionError, ValueError, RuntimeError) as error:
+                action = f"reach Ray at {address}" if address else "start Ray"
+                raise ConfigError(f"Cannot {action}: {error}") from error
+        yield ray
+
+
+def _start_local(ray: Any, cpus: int | None, stack: ExitStack) -> None:
+    # Each patch raises if Ray renames its target, so Ray never starts without it.
+    # Ray may have been imported, and have read its environment, before now.
+    stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+    # With the dashboard and usage statistics off, Ray still starts the dashboard's process,
+    # which then asks the clouds' metadata addresses where it runs. No setting stops that.
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init(
+            "local",
+            num_cpus=cpus,
+            num_gpus=0,
+            # On finding a TPU, Ray would ask Google's metadata server about it.
+            resources={"TPU": 0},
+            include_dashboard=False,
+            # Only file names and counts pass through the store.
+            object_store_memory=100_000_000,
+            **_QUIET,
+        )
