@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -20,12 +21,14 @@ from .options import (
     chosen_base,
     given,
     reads_labels,
+    say,
 )
 
 if TYPE_CHECKING:
     from ..evaluation.outcomes import Outcome
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Report = Annotated[Path | None, Option(help="Also write an HTML report to this file.")]
 Retag = Annotated[
     bool, Option("--retag", help="Use the base pipeline's tokens and tags, not the data's.")
 ]
@@ -41,6 +44,7 @@ def evaluate(
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
     as_json: AsJson = False,
+    report: Report = None,
     options: ReadOptions,
 ) -> None:
     """Score a model on the targets that the data marks."""
@@ -51,7 +55,8 @@ def evaluate(
     settings = given(min_confidence=min_confidence, cascade=cascade)
     nlp = open_pipeline(model, base and chosen_base(base), **settings)
     records = (record for path in data for record in read_labelled(path, options))
-    _show(protocols.evaluate(nlp, records, retag=retag), as_json)
+    outcomes = protocols.evaluate(nlp, records, retag=retag)
+    _show(outcomes, as_json, report, f"{model or 'The bundled model'} on {_names(data)}")
 
 
 @reads_labels
@@ -67,6 +72,7 @@ def cv(
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
     as_json: AsJson = False,
+    report: Report = None,
     options: ReadOptions,
 ) -> None:
     """Cross-validate. A document's examples, and duplicates, stay in one fold."""
@@ -79,10 +85,15 @@ def cv(
     nlp = new_pipeline(chosen_base(base), config, **settings)
     records = (record for path in data for record in read_labelled(path, options))
     terms = read_inventory(inventory, options.encoding) if inventory else ()
-    _show(CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed), as_json)
+    outcomes = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
+    _show(outcomes, as_json, report, f"Cross-validation of {_names(data)}")
 
 
-def _show(outcomes: Sequence["Outcome"], as_json: bool) -> None:
+def _names(data: Sequence[Path]) -> str:
+    return ", ".join(path.name for path in data[:3]) + (", …" if len(data) > 3 else "")
+
+
+def _show(outcomes: Sequence["Outcome"], as_json: bool, report: Path | None, title: str) -> None:
     from ..evaluation.metrics import summarise
     from ..report.scores import print_summary
 
@@ -91,6 +102,13 @@ def _show(outcomes: Sequence["Outcome"], as_json: bool) -> None:
         print(json.dumps(summary, ensure_ascii=False))
     else:
         print_summary(summary)
+    if report is not None:
+        from ..report.formats import text_output
+        from ..report.scores_page import scores_page
+
+        with text_output(report) as stream:
+            stream.write(scores_page(outcomes, title))
+        say(f"Saved {report}")
 
 
 COMMANDS = (evaluate, cv)

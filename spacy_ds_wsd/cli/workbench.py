@@ -1,1 +1,164 @@
-COMMANDS = ()
+"""`ds-wsd suggest`, `ds-wsd label` and `ds-wsd check`."""
+
+import json
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from ..corpora.options import ReadOptions
+from ..errors import ConfigError
+from .options import Base, Config, Data, Inventory, OtherBase, Texts, chosen_base, reads_labels, say
+from .scoring import AsJson
+
+if TYPE_CHECKING:
+    from ..corpora.records import Record
+
+Terms = Annotated[
+    list[str] | None, Option("--term", help="Look for this term only. Repeat it for several.")
+]
+Labelled = Annotated[
+    list[Path] | None,
+    Option("--labelled", help="A file or folder of the labels so far. Repeat it for several."),
+]
+
+
+class BatchFormat(str, Enum):
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+@reads_labels
+def suggest(
+    file: Texts = Path("-"),
+    *,
+    term: Terms = None,
+    inventory: Inventory = None,
+    labelled: Labelled = None,
+    model: Annotated[
+        Path | None, Option(help="Ask this trained pipeline, in place of fitting on --labelled.")
+    ] = None,
+    number: Annotated[int, Option("--number", "-n", min=1, help="How many examples.")] = 20,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .jsonl, .csv, .tsv or .xlsx file to write.")
+    ] = None,
+    output_format: Annotated[
+        BatchFormat | None, Option("--format", help="By default, the output's suffix decides.")
+    ] = None,
+    config: Config = "default",
+    base: OtherBase = None,
+    options: ReadOptions,
+) -> None:
+    """Pick the examples most worth labelling next, as a file to fill in."""
+    from itertools import islice
+
+    from ..active.preparing import prepare
+    from ..corpora.inventory import read_inventory
+    from ..corpora.reading import read_texts
+    from ..pipeline.loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
+    from ..report.suggestions import check_replaceable, write_suggestions
+
+    if model and inventory:
+        raise ConfigError("A model brings its own terms. Give --model or --inventory, not both.")
+    table = output is not None and output.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    if output is not None:
+        check_replaceable(output)
+    base = base and chosen_base(base)
+    nlp = open_pipeline(model, base) if model else new_pipeline(base or BLANK_ENGLISH, config)
+    terms = read_inventory(inventory, options.encoding) if inventory else ()
+    earlier = _read_all(labelled or (), options)
+    advisor, labels = prepare(nlp, read_texts(file, options), earlier, terms, term or ())
+    assessment = advisor.assess(component_of(nlp).trained or advisor.fit(labels))
+    rows = list(islice(advisor.rank(assessment, labels), number))
+    table = table if output_format is None else output_format is BatchFormat.csv
+    write_suggestions(advisor.pool, assessment, rows, output, table=table)
+    left = int(advisor.pool.still_open(labels).sum())
+    say(f"Suggested {len(rows)} of {left:,} distinct unlabelled occurrence(s).")
+
+
+@reads_labels
+def label(
+    file: Texts,
+    *,
+    output: Annotated[
+        Path, Option("--output", "-o", help="The JSONL file of answers. It is resumed.")
+    ] = Path("labels.jsonl"),
+    term: Terms = None,
+    inventory: Inventory = None,
+    labelled: Labelled = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    config: Config = "default",
+    base: Base = "blank:en",
+    options: ReadOptions,
+) -> None:
+    """Label the most useful examples in a local web page."""
+    from contextlib import ExitStack, closing
+
+    from ..active.journal import Journal
+    from ..active.labelling import Labelling
+    from ..active.preparing import prepare
+    from ..corpora.inventory import read_inventory
+    from ..corpora.reading import read_texts
+    from ..pipeline.loading import new_pipeline
+    from ..report.server import listen, make_server
+
+    if output.resolve() == file.resolve():
+        raise ConfigError(f"{output} is the text to label. Name another file with --output.")
+    with ExitStack() as stack:
+        # These two can fail, which should not wait until a large corpus has been read.
+        listener = stack.enter_context(listen(port))
+        journal = stack.enter_context(closing(Journal(output)))
+        nlp = new_pipeline(chosen_base(base), config)
+        terms = read_inventory(inventory, options.encoding) if inventory else ()
+        others = [path for path in labelled or () if path.resolve() != output.resolve()]
+        earlier = [*_read_all(others, options), *journal.records]
+        advisor, labels = prepare(nlp, read_texts(file, options), earlier, terms, term or ())
+        labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
+        server = make_server(labelling, listener)
+        say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
+        server.serve_forever()
+    say(f"The answers are in {output}.")
+
+
+@reads_labels
+def check(
+    data: Data,
+    *,
+    inventory: Inventory = None,
+    disputes: Annotated[
+        int, Option(min=0, help="How many disputed labels to list. 0 skips cross-validation.")
+    ] = 10,
+    strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
+    config: Config = "default",
+    base: Base = "blank:en",
+    as_json: AsJson = False,
+    options: ReadOptions,
+) -> None:
+    """Find what would spoil training, and labels that look wrong. Exits with 1 on errors."""
+    from ..corpora.inventory import read_inventory
+    from ..evaluation.audit import ERROR, audit
+    from ..pipeline.loading import new_pipeline
+    from ..report.findings import audit_lines, audit_object
+
+    nlp = new_pipeline(chosen_base(base), config)
+    terms = read_inventory(inventory, options.encoding) if inventory else ()
+    result = audit(nlp, data, options, terms, dispute=disputes > 0)
+    if as_json:
+        print(json.dumps(audit_object(result, disputes), ensure_ascii=False))
+    else:
+        for line in audit_lines(result, disputes):
+            # Control characters in the text must not reach the terminal.
+            print("".join(char if char.isprintable() else " " for char in line))
+    if any(strict or finding.severity == ERROR for finding in result.findings):
+        raise Exit(1)
+
+
+def _read_all(paths: Sequence[Path], options: ReadOptions) -> list["Record"]:
+    from ..corpora.reading import read_labelled
+
+    return [record for path in paths for record in read_labelled(path, options)]
+
+
+COMMANDS = (suggest, label, check)

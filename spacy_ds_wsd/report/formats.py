@@ -20,8 +20,12 @@ from ..errors import ConfigError
 from ..files import atomic_file
 from ..model.labelled import IGNORANCE
 from ..pipeline.preparation import Upstream
+from .tagged_page import Shown, explained_documents, tagged_page
 
-COLUMNS = ("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context")
+COLUMNS = (
+    *("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context"),
+    *("definition", "synonyms"),
+)
 CONTEXT_CHARS = 40
 
 
@@ -61,8 +65,10 @@ def target_rows(nlp: Language, records: Sequence[Record]) -> list[dict[str, Any]
             "context": record.text[
                 max(span["start"] - CONTEXT_CHARS, 0) : span["end"] + CONTEXT_CHARS
             ],
+            "definition": span.get("definition") or "",
+            "synonyms": ", ".join(span.get("synonyms") or ()),
         }
-        for record, document in zip(records, tag_documents(nlp, records))
+        for record, document in zip(records, tag_documents(nlp, records, definitions=True))
         for span in document["spans"]
     ]
 
@@ -75,7 +81,7 @@ def table_text(nlp: Language, records: Sequence[Record]) -> str:
             row["sense"] or "?",
             f"{row['confidence']:.2f}",
             f"{row['ignorance']:.2f}",
-            "",
+            row["definition"] + (f" ({row['synonyms']})" if row["synonyms"] else ""),
         )
         for row in target_rows(nlp, records)
     )
@@ -108,6 +114,10 @@ def _write_rows(chunks: Iterable[list[dict[str, Any]]], path: Path | None) -> No
     write_table(chain.from_iterable(chunks), COLUMNS, path or sys.stdout)
 
 
+def _write_page(chunks: Iterable[list[Shown]], path: Path | None) -> None:
+    _write_text([tagged_page(chunks)], path)
+
+
 def _write_docbin(chunks: Iterable[bytes], path: Path | None) -> None:
     if path is None and sys.stdout.isatty():
         raise ConfigError("A DocBin is binary. Name a file with --output.")
@@ -125,5 +135,6 @@ FORMATS = {
     "table": Format(table_text, _write_table_text),
     "jsonl": Format(jsonl_text, _write_text),
     "csv": Format(target_rows, _write_rows),
+    "html": Format(explained_documents, _write_page),
     "docbin": Format(docbin_bytes, _write_docbin),
 }

@@ -1,0 +1,121 @@
+"""What a model makes of a pool, and which of its rows to label next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..evidence.arrays import Floats, Ints
+from ..model.answers import Answer, answers
+from ..model.ensemble import Policy
+from ..model.labelled import IGNORANCE
+from ..model.model import Model
+from ..model.trainer import Trainer
+from ..pipeline.blocks import resolve
+from ..pipeline.presets import DEFAULT_VIEWS
+from ..sources.linear import feature_matrix
+from ..views.features import View
+from .pool import Labels, Pool
+from .selection import choose, doubt
+
+
+def variety_views() -> list[View]:
+    """The views in which examples count as alike, whatever sources the model has."""
+    return list(resolve(DEFAULT_VIEWS).values())
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """One value per row. A row has no answer until two senses of its term are known."""
+
+    answers: Sequence[Answer | None]
+    doubts: Floats
+
+    def accuracy(self, rows: Ints) -> float | None:
+        """The expected accuracy on some rows: their mean confidence.
+
+        Cross-validating the labels would understate it, as they were chosen for being hard.
+        """
+        said = [self.answers[row] for row in rows.tolist()]
+        confidence = [answer.confidence for answer in said if answer is not None]
+        return sum(confidence) / len(confidence) if confidence else None
+
+    def reason(self, row: int) -> str:
+        """Why a row is worth a label, in the user's words."""
+        answer = self.answers[row]
+        if answer is None:
+            return "typical of contexts with no label yet"
+        if answer.bpa[IGNORANCE] >= 0.5:
+            return "little evidence"
+        if answer.conflict >= 0.5:
+            return "the sources disagree"
+        first, second = list(answer.probs.values())[:2]
+        return "a close call" if first - second < 0.5 else "unlike the labelled examples"
+
+
+@dataclass(frozen=True)
+class Advisor:
+    pool: Pool
+    trainer: Trainer
+    policy: Policy
+
+    @cached_property
+    def _features(self) -> dict[str, Any]:
+        matrix, _ = feature_matrix(variety_views(), self.pool.whole)
+        parts = {lemma: matrix[rows] for lemma, rows in self.pool.by_lemma.items()}
+        return {lemma: part[:, np.unique(part.indices)] for lemma, part in parts.items()}
+
+    def fit(self, labels: Labels) -> Model | None:
+        """The model that `train` would give, or None if there is nothing to learn from."""
+        labelled, contexts = self.pool.labelled(labels)
+        senses = (sense for term in self.trainer.terms for sense in term.senses)
+        if not len(labelled) and not any(sense.definition or sense.cues for sense in senses):
+            return None
+        return self.trainer.fit(labelled, contexts, np.arange(len(labelled)))
+
+    def assess(self, model: Model | None) -> Assessment:
+        pool = self.pool
+        said: list[Answer | None] = [None] * len(pool)
+        doubts = np.ones(len(pool))
+        if model is None:
+            return Assessment(said, doubts)
+        inventory = model.ensemble.inventory
+        lemmas = np.full(len(pool), -1)
+        for name, rows in pool.by_lemma.items():
+            # A model that has met one sense is sure of it, which says nothing of the others.
+            if name in inventory.index and inventory.frames.sizes[inventory.index[name]] > 1:
+                lemmas[rows] = inventory.index[name]
+        known = np.flatnonzero(lemmas >= 0)
+        if len(known):
+            contexts = pool.whole.take(known).with_lemmas(inventory, lemmas[known])
+            decisions = model.ensemble.decide(contexts, self.policy)
+            frames = decisions.frames
+            ranked = decisions.probs[np.lexsort((-decisions.probs, frames.rows))]
+            margin = ranked[frames.starts] - ranked[frames.starts + 1]
+            doubts[known] = doubt(margin, decisions.masses.ignorance, decisions.conflict)
+            for row, answer in zip(known.tolist(), answers(decisions, inventory.senses)):
+                said[row] = answer
+        return Assessment(said, doubts)
+
+    def rank(self, assessment: Assessment, labels: Labels) -> Iterator[int]:
+        """The open rows, best first. Terms get labels in proportion to their mean doubt."""
+        is_open = self.pool.still_open(labels)
+        labelled = np.zeros(len(self.pool), dtype=bool)
+        labelled[[row for row in labels if labels[row]]] = True
+        choices, need, given = {}, {}, {}
+        for lemma, rows in self.pool.by_lemma.items():
+            if is_open[rows].any():
+                doubts = assessment.doubts[rows]
+                choices[lemma] = choose(
+                    self._features[lemma], doubts, labelled[rows], is_open[rows]
+                )
+                need[lemma], given[lemma] = doubts[is_open[rows]].mean(), labelled[rows].sum()
+        while choices:
+            lemma = max(choices, key=lambda name: need[name] / (1 + given[name]))
+            if (chosen := next(choices[lemma], None)) is None:
+                del choices[lemma]
+            else:
+                given[lemma] += 1
+                yield int(self.pool.by_lemma[lemma][chosen])
