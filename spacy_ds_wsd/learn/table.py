@@ -1,15 +1,12 @@
 """Sparse weights of hashed (lemma, feature) keys, which score a whole batch in one pass."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.ragged import Ragged
-
-# Up to this many queries, one binary search costs less than the rounds of probing.
-FEW_QUERIES = 512
+from .index import KeyIndex
 
 
 class Lookup(NamedTuple):
@@ -28,8 +25,7 @@ class WeightTable:
         self.weights = arrays["weights"].astype(np.float32, copy=False)
         if (len(self.pairs), self.pairs.total) != (len(self.keys), len(self.weights)):
             raise ValueError("a table's keys and weights differ in number")
-        # The last key stops every probe.
-        self._stopped = np.append(self.keys, np.uint32(0xFFFFFFFF))
+        self.index = KeyIndex(self.keys)
 
     @staticmethod
     def build(keys: Ints, slots: Ints, weights: Floats, *, ordered: bool = False) -> Arrays:
@@ -45,26 +41,10 @@ class WeightTable:
             "weights": weights.astype(np.float32),
         }
 
-    @cached_property
-    def _buckets(self) -> tuple[int, Ints]:
-        """Keys are uniform hashes, so their top bits say where to start looking."""
-        bits = min(len(self.keys).bit_length() + 1, 26)
-        sizes = np.bincount(self.keys >> (32 - bits), minlength=1 << bits)
-        return 32 - bits, (sizes.cumsum() - sizes).astype(np.int32)
-
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """Which of `keys` are in the table, and their entries."""
-        if len(keys) <= FEW_QUERIES:
-            entries = self.keys.searchsorted(keys)
-        else:
-            shift, starts = self._buckets
-            entries = starts.take(keys >> shift).astype(np.intp)
-            behind = (self._stopped.take(entries) < keys).nonzero()[0]
-            while len(behind):
-                further = entries.take(behind) + 1
-                entries[behind] = further
-                behind = behind.compress(self._stopped.take(further) < keys.take(behind))
-        found = ((self._stopped.take(entries) == keys) & (entries < len(self.keys))).nonzero()[0]
+        entries = self.index(keys)
+        found = (entries < self.index.missing).nonzero()[0]
         return found, entries.take(found)
 
     def score(self, keys: Ints, targets: Ints, frames: Ragged) -> Lookup:

@@ -22,12 +22,13 @@ from .ensemble import Ensemble
 from .model import Model
 from .targets import Finder
 from .terms import Terms
+from .wordnet_finder import WordNetFinder
 
 FORMAT = 1
 HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors.gz"
 # A file may unpack to this many times its size, or to FREE_BYTES.
 MAX_EXPANSION, FREE_BYTES = 100, 64 << 20
-FINDERS: dict[str, Callable[..., Finder]] = {"terms": Terms.from_state}
+FINDERS: dict[str, Callable[..., Finder]] = {"terms": Terms.from_state, "wordnet": WordNetFinder}
 
 Files = Mapping[str, bytes]
 # Makes the sources and the encoder that a model's `meta` describes.

@@ -9,6 +9,7 @@ import numpy as np
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
 from ..views.contexts import Contexts
+from .background import Background
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Training:
     unlabelled: Contexts | None = None
     hints: Mapping[int, Hint] = field(default_factory=dict)  # by sense id
     seed: int = 0
+    wordnet: Background | None = None  # only when the all-words model is built
 
     @property
     def senses(self) -> Ints:
@@ -71,7 +73,7 @@ class Source(Protocol):
     - `attrs`: the token attributes that it reads;
     - `weight`: how far the learned combiner trusts it before seeing any data;
     - `uses_encoder`: true if it calls `Contexts.vectors`;
-    - `needs`: "unlabelled" or "hints", if it is to be left out when training has none.
+    - `needs`: a field of `Training`, if it is to be left out when that is empty.
     """
 
     def fit(self, training: Training) -> Arrays: ...

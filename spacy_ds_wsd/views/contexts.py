@@ -110,6 +110,10 @@ class Contexts:
         """Some of the targets, which cause no work on the rest of a fresh batch."""
         return self._subset(rows, None) if self._origin is None else self.take(rows)
 
+    def whole(self) -> "Contexts":
+        """The batch that these targets were taken from."""
+        return self if self._origin is None else self._origin[0]
+
     def _subset(self, rows: Ints, origin: "tuple[Contexts, Ints] | None") -> "Contexts":
         places = self.starts[rows], self.ends[rows], self.lemmas[rows]
         return Contexts(self.tokens, *places, self.inventory, self.encoder, origin)

@@ -49,9 +49,13 @@ class Patterns:
                 matrix[at + self.width, column] = get_string_id(name) | 1
         return matrix
 
+    def values(self, window: Ints) -> Ints:
+        """One 64-bit value per target and pattern, from a window of this view's width."""
+        return window @ self._multipliers
+
     def __call__(self, contexts: Contexts) -> Features:
         window = contexts.window(self.attr, self.width)
-        return Features.from_matrix(window @ self._multipliers, window[:, self.width, None] != 0)
+        return Features.from_matrix(self.values(window), window[:, self.width, None] != 0)
 
     def describe(self, contexts: Contexts) -> dict[int, str]:
         strings = contexts.tokens.docs[contexts.docs[0]].vocab.strings

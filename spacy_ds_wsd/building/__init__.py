@@ -1,0 +1,1 @@
+"""Building the English all-words models from SemCor and WordNet."""

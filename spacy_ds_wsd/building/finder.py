@@ -1,0 +1,167 @@
+"""Fitting what finds WordNet's entries: the spellings, and the guesser of parts of speech."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from spacy.attrs import LOWER, POS
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.strings import get_string_id
+
+from ..evidence.arrays import Arrays, Bools, Ints, prefixed
+from ..evidence.ragged import Ragged
+from ..learn.index import KeyIndex
+from ..lexicon.entries import PART_OF_TAG
+from ..lexicon.forms import Forms, Words
+from ..model.spellings import HYPHEN, Spellings, spelling_key
+from ..model.word_classes import N_CLASSES, NO_TARGET, class_features
+from ..model.wordnet_finder import WordNetFinder
+from ..sources.base import Training
+from ..sources.wordnet.common import background_of
+
+# How many sightings' worth the guesses count, where SemCor has counts to correct them.
+READING_PRIOR, WHOLE_PRIOR = 2.0, 2.0
+MIN_FEATURE_COUNT = 3
+# SemCor gives these senses, but to a reader they are function words.
+NEVER_TARGETS = ("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "not", "n't")
+
+
+def fit_finder(training: Training, fully_tagged: Bools) -> WordNetFinder:
+    """fully_tagged: for each document, whether all its content words have senses."""
+    background = background_of(training)
+    entries, forms = background.entries, background.forms
+    readings = {w: one for w, one in forms.by_words.items() if any(map(str.isalpha, "".join(w)))}
+    seen = _sightings(training)
+    whole = {words: _whole_guess(words, forms) for words in readings if len(words) > 1}
+    arrays = _spelling_arrays(readings, forms, seen, whole)
+    first_pass = Spellings(arrays)
+    arrays["whole"] = _counted_whole(first_pass, training, fully_tagged)
+    lexnames = {
+        int(sense.key.partition("%")[2][2:4]): entries.wordnet.synsets[sense.synset].lexname
+        for sense in entries.senses
+    }
+    state = {
+        "keys": [sense.key.partition("%")[2] for sense in entries.senses],
+        "lexnames": [lexnames[number] for number in range(len(lexnames))],
+        "irregular": {f"{lemma}.{pos}": one for (lemma, pos), one in forms.irregular.items()},
+    }
+    classes = _fit_classes(first_pass, training, fully_tagged)
+    stored = prefixed("spellings", arrays) | prefixed("classes", classes)
+    return WordNetFinder(entries.inventory, state, stored)
+
+
+def _sightings(training: Training) -> Counter[tuple[int, int]]:
+    """How often each (spelling's key, entry) is seen."""
+    contexts = training.contexts
+    words, strings = contexts.tokens.column(LOWER).tolist(), contexts.tokens.docs[0].vocab.strings
+    return Counter(
+        (spelling_key([strings[word] for word in words[start:end] if word != HYPHEN]), entry)
+        for start, end, entry in zip(
+            *(c.tolist() for c in (contexts.starts, contexts.ends, contexts.lemmas))
+        )
+    )
+
+
+def _whole_guess(words: Words, forms: Forms) -> float:
+    """Content words side by side are mostly meant as WordNet lists them; "of it" is not."""
+    parts = {forms.entries.inventory.lemmas[entry][-1] for entry in forms.by_words[words]}
+    function_words = [word in STOP_WORDS for word in words]
+    if "v" in parts:
+        return 0.7 if len(words) > 2 or words[-1] not in ("to", "in", "on", "for", "it") else 0.4
+    if len(words) > 2:
+        return 0.8
+    return 0.3 if function_words[0] and "n" in parts else 0.4 if all(function_words) else 0.85
+
+
+def _spelling_arrays(
+    readings: Mapping[Words, Mapping[int, float]],
+    forms: Forms,
+    seen: Counter[tuple[int, int]],
+    whole: Mapping[Words, float],
+) -> Arrays:
+    parts = forms.entries.inventory.groups.tolist()
+    beginnings = {words[:size] for words in readings for size in range(1, len(words))}
+    rows = sorted({spelling_key(words): words for words in (*beginnings, *readings)}.items())
+    sizes, entries, shares, kinds = [], [], [], []
+    for key, words in rows:
+        guesses = readings.get(words, {})
+        by_part: dict[int, dict[int, float]] = defaultdict(dict)
+        for entry, guess in guesses.items():
+            by_part[parts[entry]][entry] = guess
+        for rivals in by_part.values():
+            total = sum(rivals.values())
+            counts = {
+                e: seen[key, e] + READING_PRIOR * guess / total for e, guess in rivals.items()
+            }
+            entries += counts
+            shares += [count / sum(counts.values()) for count in counts.values()]
+        sizes.append(len(guesses))
+        kind = sum(1 << part for part in by_part)
+        if guesses:
+            best = max(guesses, key=guesses.__getitem__)
+            kind += 16 * parts[best] + 64 * (forms.by_entry[best][words] < 1)
+        kinds.append(kind)
+    return {
+        "keys": np.array([key for key, _ in rows], dtype=np.uint64),
+        "sizes": np.array([*sizes, 0], dtype=np.uint8),
+        "entries": np.array(entries, dtype=np.int32),
+        "shares": _bytes(np.array(shares)),
+        "kinds": np.array([*kinds, 0], dtype=np.uint8),
+        "continues": np.array([*(words in beginnings for _, words in rows), False]),
+        "whole": _bytes(np.array([*(whole.get(words, 0) for _, words in rows), 0])),
+    }
+
+
+def _counted_whole(spellings: Spellings, training: Training, fully_tagged: Bools) -> Ints:
+    """Correct the guesses by how often SemCor takes each entry's words as one expression."""
+    contexts, tokens = training.contexts, training.contexts.tokens
+    _, starts, ends, rows = spellings.match(tokens)
+    kept = fully_tagged[tokens.by_doc.rows[starts]]
+    joined = np.isin(starts << 32 | ends, contexts.starts << 32 | contexts.ends)[kept]
+    # The forms of one entry share their counts.
+    entries = np.append(spellings.entries, 0)[spellings.readings.starts]
+    size = len(contexts.inventory.lemmas)
+    tries = np.bincount(entries[rows[kept]], minlength=size)[entries]
+    hits = np.bincount(entries[rows[kept]], joined, size)[entries]
+    return _bytes((hits + WHOLE_PRIOR * spellings.whole) / (tries + WHOLE_PRIOR))
+
+
+def _fit_classes(spellings: Spellings, training: Training, fully_tagged: Bools) -> Arrays:
+    from scipy.sparse import csr_array
+    from sklearn.linear_model import LogisticRegression
+
+    contexts, tokens = training.contexts, training.contexts.tokens
+    singles, words = spellings.match(tokens)[0], tokens.column(LOWER)
+    classes = np.full(len(tokens), NO_TARGET)
+    for tag, part in PART_OF_TAG.items():
+        classes[tokens.column(POS) == get_string_id(tag)] = part
+    # An auxiliary has a verb's tag, and no sense.
+    classes[np.isin(words, _ids(STOP_WORDS))] = NO_TARGET
+    classes[contexts.starts] = contexts.inventory.groups[contexts.lemmas]
+    classes[np.isin(words, _ids(NEVER_TARGETS))] = NO_TARGET
+    usable = tokens.by_doc.spread(fully_tagged) & (spellings.readings.sizes[singles] > 0)
+    # An expression's words carry its tag, not their own. A verb leads its expression.
+    long = contexts.take(np.flatnonzero(contexts.ends - contexts.starts > 1))
+    firsts = long.starts + (long.inventory.groups[long.lemmas] == PART_OF_TAG["VERB"])
+    usable[Ragged(long.ends - firsts).ranges(firsts)] = False
+    # WordNet's examples teach words and imperatives that SemCor lacks.
+    in_example = ~background_of(training).in_running_text(contexts)
+    usable[contexts.starts[in_example & (contexts.ends - contexts.starts == 1)]] = True
+    positions = np.flatnonzero(usable)
+    features = class_features(tokens, spellings.kinds[singles], positions)
+    keys, counts = np.unique(features, return_counts=True)
+    keys = keys[counts >= MIN_FEATURE_COUNT]
+    offsets = np.arange(0, features.size + 1, features.shape[1])
+    cells = np.ones(features.size), KeyIndex(keys)(features.ravel()), offsets
+    matrix = csr_array(cells)[:, : len(keys)]
+    fitted = LogisticRegression(C=0.7, max_iter=500, tol=1e-5).fit(matrix, classes[positions])
+    weights = np.rint(8 * np.vstack([fitted.coef_.T, np.zeros(N_CLASSES)])) / 8
+    return {"keys": keys, "weights": weights.astype(np.float16), "bias": fitted.intercept_}
+
+
+def _ids(words: Iterable[str]) -> Ints:
+    return np.array([get_string_id(word) for word in words], dtype=np.uint64)
+
+
+def _bytes(chances: Ints) -> Ints:
+    return np.rint(255 * chances).astype(np.uint8)

@@ -1,0 +1,60 @@
+"""Matching WordNet's spellings, of one word or several, against a batch of tokens."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.attrs import LOWER
+from spacy.strings import get_string_id
+
+from ..evidence.arrays import Arrays, Ints
+from ..evidence.ragged import Ragged
+from ..learn.index import KeyIndex
+from ..views.features import GOLDEN_64
+from ..views.tokens import Tokens
+
+HYPHEN = get_string_id("-")
+# Keys keep their top 48 bits, which compress better, and still never collide in practice.
+_KEPT_BITS = 2**64 - 2**16
+
+
+def spelling_key(words: Sequence[str]) -> int:
+    key = 0
+    for word in words:
+        key = (key + get_string_id(word)) * int(GOLDEN_64) & _KEPT_BITS
+    return key
+
+
+class Spellings:
+    """Each row is a spelling, or the start of a longer one. The last row stands for all others.
+
+    Per row: `kinds`; `continues`, if a longer spelling starts with it; `whole`, the chance that
+    its words, side by side, are one expression; and its readings, laid out by `readings`: their
+    `entries`, and their `shares` among the readings of the same part of speech.
+    """
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.index = KeyIndex(arrays["keys"])
+        self.readings = Ragged(arrays["sizes"])
+        self.entries, self.shares = arrays["entries"], arrays["shares"] / 255
+        self.kinds, self.continues = arrays["kinds"], arrays["continues"]
+        self.whole = arrays["whole"] / 255
+
+    def match(self, tokens: Tokens) -> tuple[Ints, Ints, Ints, Ints]:
+        """The row of each token; then the starts, ends and rows of all longer matches."""
+        words = tokens.column(LOWER)
+        keys = words * GOLDEN_64 & np.uint64(_KEPT_BITS)
+        singles = self.index(keys)
+        starts = self.continues.take(singles).nonzero()[0]
+        keys, ends = keys.take(starts), starts + 1
+        limits = tokens.by_doc.offsets.take(tokens.by_doc.rows.take(starts) + 1)
+        found = [np.empty((3, 0), dtype=np.intp)]
+        while len(starts):
+            ends = ends + (words.take(ends, mode="clip") == HYPHEN)
+            keys = (keys + words.take(ends, mode="clip")) * GOLDEN_64 & np.uint64(_KEPT_BITS)
+            rows = np.where(ends < limits, self.index(keys), self.index.missing)
+            ends = ends + 1
+            found.append(np.array([starts, ends, rows]).compress(self.readings.sizes[rows], axis=1))
+            alive = self.continues.take(rows).nonzero()[0]
+            starts, ends, keys, limits = starts[alive], ends[alive], keys[alive], limits[alive]
+        starts, ends, rows = np.concatenate(found, axis=1)
+        return singles, starts, ends, rows

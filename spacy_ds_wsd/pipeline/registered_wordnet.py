@@ -1,0 +1,30 @@
+"""The sources of the all-words models, as a stored model names them."""
+
+from spacy import registry
+from spacy.attrs import LOWER
+
+from ..sources.wordnet.collocations import Likelihood
+from ..sources.wordnet.patterns import SensePatterns
+from ..sources.wordnet.rank import SenseRank
+from ..sources.wordnet.topic import GlossTopic
+from ..views.local import Patterns
+
+
+@registry.misc("ds_wsd.SenseRank.v1")
+def sense_rank(weight: float = 0.7) -> SenseRank:
+    return SenseRank(weight)
+
+
+@registry.misc("ds_wsd.LemmaCollocations.v1")
+def lemma_collocations(smoothing: float = 10.0, weight: float = 0.2) -> Likelihood:
+    return Likelihood(Patterns(LOWER, ((-2,), (-1,), (0,), (1,), (2,), (1, 2))), smoothing, weight)
+
+
+@registry.misc("ds_wsd.GlossTopic.v1")
+def gloss_topic(width: int = 128, weight: float = 0.9) -> GlossTopic:
+    return GlossTopic(width, weight)
+
+
+@registry.misc("ds_wsd.SensePatterns.v1")
+def sense_patterns(width: int = 32, weight: float = 0.5) -> SensePatterns:
+    return SensePatterns(width, weight)

@@ -1,0 +1,1 @@
+"""Sources for all of WordNet, where most senses have few examples or none."""
