@@ -40,6 +40,8 @@ def link(*keys: Sequence[Hashable | None]) -> Ints:
 
 def assign_folds(senses: Ints, groups: Ints, n_folds: int, seed: int) -> Ints:
     """Each example's fold. Groups stay whole, and each sense is spread as evenly as they allow."""
+    if not len(senses):
+        return np.zeros(0, dtype=np.intp)
     _, groups = np.unique(groups, return_inverse=True)
     _, senses = np.unique(senses, return_inverse=True)
     members = np.split(senses[np.argsort(groups, kind="stable")], np.bincount(groups).cumsum()[:-1])

@@ -16,6 +16,7 @@ from ..evidence.arrays import Ints
 from ..lexicon.inventory import Inventory
 from ..sources.base import Hint, Source
 from ..sources.sparse import attrs_of
+from ..sources.word_vectors import WordVectors
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .fitting import fit_ensemble
@@ -43,6 +44,7 @@ class Trainer:
     inflect: Inflect
     terms: Sequence[Term] = ()
     spans_key: str = "senses"
+    word_vectors: WordVectors | None = None
 
     @property
     def attrs(self) -> tuple[int, ...]:
@@ -96,6 +98,7 @@ class Trainer:
             labelled.training(whole, rows, inventory, self.seed),
             unlabelled=raw,
             hints=self._hints(inventory),
+            word_vectors=self.word_vectors,
         )
         sources = {
             name: source

@@ -41,7 +41,6 @@ class WordNetFinder:
         self.inventory, self._state, self._arrays = inventory, dict(state), arrays
         self.spellings = Spellings(under("spellings", arrays))
         self.guesser = ClassGuesser(under("classes", arrays))
-        self.irregular: Mapping[str, list[str]] = state["irregular"]
         self._parts = inventory.groups[self.spellings.entries]
         self._described: dict[int, tuple[str, tuple[tuple[str, str], ...]]] = {}
 

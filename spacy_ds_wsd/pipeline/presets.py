@@ -45,6 +45,7 @@ PAPER_PROPAGATION = block(
 )
 _DEFAULT_SOURCES = {
     "prior": block("Prior"),
+    "cues": block("Cues"),
     "linear": block("Linear", views=DEFAULT_VIEWS),
     **{
         name: block("NaiveBayes", view=view, smoothing=None if name == "topical_words" else 10.0)

@@ -10,6 +10,7 @@ from ..errors import ConfigError
 from ..learn.distances import DISTANCES
 from ..learn.entropy import CRITERIA
 from ..model.combiners import Average, Dempster, Learned
+from ..sources.cues import Cues
 from ..sources.dense import Dense
 from ..sources.linear import Linear
 from ..sources.naive_bayes import NaiveBayes
@@ -89,6 +90,12 @@ def linear(
 def prior(smoothing: float = 0.5, weight: float = 0.05) -> Prior:
     positive(smoothing=smoothing, weight=weight)
     return Prior(smoothing, weight)
+
+
+@registry.misc("ds_wsd.Cues.v1")
+def cues(weight: float = 0.6) -> Cues:
+    positive(weight=weight)
+    return Cues(weight)
 
 
 @registry.misc("ds_wsd.EncoderRidge.v1")

@@ -10,7 +10,6 @@ from spacy.tokens import Doc
 from ..corpora.inventory import Term
 from ..corpora.records import Record
 from ..errors import ConfigError
-from ..lexicon.inflection import inflections
 from ..model.model import Model
 from ..model.terms import Terms
 from ..model.trainer import Trainer
@@ -19,6 +18,7 @@ from ..sources.base import Source
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
 from .blocks import checked_sources, describe_encoder, filled, resolve
+from .bundled import english_forms, english_vectors
 from .examples import check_tags
 from .preparation import Upstream
 from .presets import Block, source_blocks
@@ -56,10 +56,11 @@ class Recipe:
             return tuple(token.lower_ for token in nlp.tokenizer(text) if not token.is_space)
 
         def inflect(word: str, classes: Iterable[str]) -> set[str]:
-            return inflections(word, set(classes)) if nlp.lang == "en" else set()
+            return english_forms(word, set(classes)) if nlp.lang == "en" else set()
 
+        vectors = english_vectors() if terms and nlp.lang == "en" else None
         return Trainer(
-            sources, encoder, self.folds, self.seed, split, inflect, terms, self.spans_key
+            sources, encoder, self.folds, self.seed, split, inflect, terms, self.spans_key, vectors
         )
 
     def blocks(self, nlp: Language, name: str) -> dict[str, Block] | None:

@@ -10,14 +10,15 @@ from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
 from ..views.contexts import Contexts
 from .background import Background
+from .word_vectors import WordVectors
 
 
 @dataclass(frozen=True)
 class Hint:
     """What an inventory file says of a sense, in lower-cased tokens."""
 
-    definition: tuple[str, ...]
-    cues: tuple[str, ...]
+    definition: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Training:
     unlabelled: Contexts | None = None
     hints: Mapping[int, Hint] = field(default_factory=dict)  # by sense id
     seed: int = 0
+    word_vectors: WordVectors | None = None  # only with hints, and in English
     wordnet: Background | None = None  # only when the all-words model is built
 
     @property

@@ -19,6 +19,7 @@ from ...views.contexts import Contexts
 from ...views.features import hash_keys
 from ..background import Background
 from ..base import Training
+from ..word_vectors import WordVectors
 from .common import (
     background_of,
     neighbours,
@@ -40,11 +41,7 @@ MIN_SYNSETS = 3  # a word in fewer descriptions gets no vector
 class TopicPredictor:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self.index = KeyIndex(arrays["keys"])
-
-    def word_rows(self, words: Ints) -> Ints:
-        """The row of each word's vector, or −1."""
-        return self.arrays["word_rows"].take(self.index(hash_keys(words)))
+        self.words = WordVectors(arrays)
 
     def __call__(self, contexts: Contexts) -> Masses:
         topics = self._topics(contexts)
@@ -55,7 +52,7 @@ class TopicPredictor:
         tokens = contexts.tokens
         far_start, start, _, _, end, far_end = _edges(contexts)[:, 0].tolist()
         places = np.r_[far_start : contexts.starts[0], contexts.ends[0] : far_end]
-        rows = self.word_rows(tokens.column(LOWER)[places])
+        rows = self.words.rows(tokens.column(LOWER)[places])
         places, vectors = places[rows >= 0], self.arrays["words"][rows[rows >= 0]].astype("f4")
         near = (places >= start) & (places < end)
         norms = np.maximum(np.linalg.norm([vectors[near].sum(0), vectors.sum(0)], axis=1), 1e-9)
@@ -71,7 +68,7 @@ class TopicPredictor:
         """The direction of the near words, plus some of that of the far ones."""
         edges = _edges(contexts)
         low, high = edges[0].min(), edges[-1].max()
-        rows = self.word_rows(contexts.tokens.column(LOWER)[low:high])
+        rows = self.words.rows(contexts.tokens.column(LOWER)[low:high])
         known = (rows >= 0).nonzero()[0]
         # Whole numbers make a window's sum the same in any batch. Overflow cancels out.
         running = np.zeros((len(known) + 1, self.arrays["words"].shape[1]), dtype=np.int16)
