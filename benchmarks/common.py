@@ -29,6 +29,10 @@ def senseval3(folder: Path, part: str) -> list[Record]:
     return list(read_labelled(packed if packed.exists() else folder / f"EnglishLS.{part}"))
 
 
+def wsd_eval(folder: Path, name: str = "ALL") -> list[Record]:
+    return list(read_labelled(folder / name / f"{name}.data.xml"))
+
+
 def peak_megabytes() -> float:
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6

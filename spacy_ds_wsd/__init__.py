@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from .api import train
     from .evidence.masses import Masses
     from .pipeline.component import SenseDisambiguator
+    from .pipeline.meanings import meaning
     from .pipeline.presets import named_config
 
 # Imported on first use, so that `ds-wsd --help` does not wait for spaCy.
 _LAZY = {
     "Masses": "evidence.masses",
     "SenseDisambiguator": "pipeline.component",
+    "meaning": "pipeline.meanings",
     "named_config": "pipeline.presets",
     "train": "api",
 }
@@ -27,6 +29,7 @@ __all__ = [
     "SenseDisambiguator",
     "WsdError",
     "WsdWarning",
+    "meaning",
     "named_config",
     "train",
 ]

@@ -7,14 +7,19 @@ from spacy.language import Language
 
 from ..corpora.records import Record
 from ..pipeline.loading import component_of
+from ..pipeline.meanings import installed_wordnet, look_up
 from ..pipeline.preparation import Upstream
 
 
 def tag_documents(
     nlp: Language, records: Sequence[Record], *, definitions: bool = False
 ) -> list[dict[str, Any]]:
-    """Each record's fields and text, with one span per target. An abstention's label is None."""
+    """Each record's fields and text, with one span per target. An abstention's label is None.
+
+    definitions: also give WordNet senses their meanings, if WordNet is installed.
+    """
     wsd = component_of(nlp)
+    wordnet = installed_wordnet() if definitions else None
     docs = list(Upstream(nlp, wsd.name, wsd.attrs).read(record.text for record in records))
     spans: list[list[dict[str, Any]]] = [[] for _ in docs]
     for prediction in wsd.predict(docs):
@@ -33,6 +38,8 @@ def tag_documents(
             }
             if decided:
                 span.update(finder.extras(answer.sense_id))
+            if wordnet and (meaning := look_up(wordnet, str(span.get("sense_key", "")))):
+                span.update(meaning._asdict())
             spans[index].append(span)
     return [
         {**record.fields, "text": record.text, "spans": sorted(found, key=lambda s: s["start"])}

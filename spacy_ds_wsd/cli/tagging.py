@@ -27,12 +27,16 @@ class OutputFormat(str, Enum):
     csv = "csv"
     html = "html"
     docbin = "docbin"
+    key = "key"
+    xml = "xml"
 
 
 _BY_SUFFIX = {
     ".jsonl": "jsonl",
     ".html": "html",
     ".spacy": "docbin",
+    ".key": "key",
+    ".xml": "xml",
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), "csv"),
 }
 

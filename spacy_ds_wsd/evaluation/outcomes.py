@@ -23,6 +23,7 @@ class Outcome:
 
     answer: None where the model does not know the target.
     sense: None also where it abstains.
+    key: the answer's WordNet sense key, if it has one.
     rivals: the senses chosen by the baseline, by each source alone and by other combiners.
     """
 
@@ -35,6 +36,7 @@ class Outcome:
     answer: Answer | None = None
     sense: str | None = None
     rivals: Mapping[str, str] = field(default_factory=dict)
+    key: str | None = None
 
     @property
     def right(self) -> bool:
@@ -106,6 +108,7 @@ class Judge:
                 answer=answer,
                 sense=answer.best if answer.confidence >= self.min_confidence else None,
                 rivals=dict(zip(opinions, chosen)),
+                key=dict(model.finder.extras(answer.sense_id)).get("sense_key"),
             )
         return outcomes
 

@@ -1,12 +1,13 @@
 """Scoring a trained pipeline on test data, and an untrained one by cross-validation."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from spacy.language import Language
 
 from ..corpora.inventory import Term
-from ..corpora.records import Record
+from ..corpora.records import Mark, Record
 from ..errors import DataError
 from ..evidence.arrays import Ints
 from ..model.combiners import Combiner
@@ -33,6 +34,14 @@ def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -
         outcomes |= {outcome.row: outcome for outcome in judge(model, labelled, rows)}
         rows = np.array([row for row in outcomes if outcomes[row].answer is None], dtype=np.intp)
     return list(outcomes.values())
+
+
+def answer_marks(nlp: Language, records: Sequence[Record]) -> list[tuple[Mark, str]]:
+    """The marks that the pipeline answers, labelled or not, each with its sense key or label."""
+    asked = [replace(r, marks=[replace(m, labels=("?",)) for m in r.marks]) for r in records]
+    marks = [mark for record in records for mark in record.marks]
+    outcomes = evaluate(nlp, asked) if marks else []
+    return [(mark, one.key or one.sense) for mark, one in zip(marks, outcomes) if one.sense]
 
 
 class CrossValidation:

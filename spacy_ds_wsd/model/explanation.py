@@ -40,7 +40,9 @@ class Explanation:
     reason: str | None = None
     lemma: str | None = None
     sense: str | None = None
+    sense_key: str | None = None
     definition: str | None = None
+    synonyms: tuple[str, ...] = ()
     bpa: dict[str, float] = field(default_factory=dict)
     probs: dict[str, float] = field(default_factory=dict)
     conflict: float = 0.0
@@ -52,6 +54,7 @@ class Explanation:
         lines = [
             f"{self.text} → {self.sense or 'no answer (below min_confidence)'}",
             *([f"  meaning      {self.definition}"] if self.definition else []),
+            *([f"  synonyms     {', '.join(self.synonyms)}"] if self.synonyms else []),
             f"  probability  {_leaders(self.probs)}",
             f"  ignorance    {self.bpa[IGNORANCE]:.2f}",
             f"  conflict     {self.conflict:.2f}",
@@ -92,10 +95,12 @@ def explain(
         features = _strongest(clues, said.singletons)
         reports.append(SourceReport(name, masses, reliability, float(trust[index]), features))
     first, last = tokens.token(target.starts[0]), tokens.token(target.ends[0] - 1)
+    decided = answer.confidence >= min_confidence
     return Explanation(
         text=first.doc[first.i : last.i + 1].text,
         lemma=inventory.lemmas[lemma],
-        sense=answer.best if answer.confidence >= min_confidence else None,
+        sense=answer.best if decided else None,
+        sense_key=dict(model.finder.extras(answer.sense_id)).get("sense_key") if decided else None,
         bpa=answer.bpa,
         probs=answer.probs,
         conflict=answer.conflict,

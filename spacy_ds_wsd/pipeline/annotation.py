@@ -5,6 +5,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
+from ..model.labelled import IGNORANCE
+from ..model.wordnet_finder import WordNetFinder
+from .bundled import bundled_model
 from .prediction import Prediction
 
 EXTENSIONS = (
@@ -22,6 +25,26 @@ def register_extensions() -> None:
     for name in EXTENSIONS:
         if not Token.has_extension(name):
             Token.set_extension(name, default=None)
+    if not Token.has_extension("supersense_bpa"):
+        Token.set_extension("supersense_bpa", getter=supersense_bpa)
+
+
+def supersense_bpa(token: Token) -> dict[str, float] | None:
+    """The masses of WordNet senses, summed by supersense. Few need it, so it is not stored."""
+    bpa = token._.sense_bpa
+    if bpa is None or token.lang_ != "en":
+        return None
+    finder = bundled_model().finder
+    assert isinstance(finder, WordNetFinder)
+    totals: dict[str, float] = {}
+    for sense, mass in bpa.items():
+        if sense != IGNORANCE:
+            if (coarse := finder.supersenses.get(sense)) is None:
+                return None
+            totals[coarse] = totals.get(coarse, 0.0) + mass
+    if len(totals) == 1:  # the whole frame lies within it
+        return {**dict.fromkeys(totals, 1.0), IGNORANCE: 0.0}
+    return {**dict(sorted(totals.items(), key=lambda item: -item[1])), IGNORANCE: bpa[IGNORANCE]}
 
 
 def annotate(

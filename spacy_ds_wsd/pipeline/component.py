@@ -33,6 +33,7 @@ from .annotation import annotate, register_extensions
 from .blocks import rebuild
 from .bundled import bundled_model
 from .examples import check_training_config, example_records, is_placeholder
+from .meanings import with_meaning
 from .prediction import Prediction
 from .scorer import score_senses
 from .training import Recipe, train_model, upstream_of
@@ -150,7 +151,8 @@ class SenseDisambiguator(Pipe):
             for model, targets, cover in found:
                 if cover[position] >= 0:
                     target = targets.take(cover[[position]])
-                    return explain(model, tokens, target, self.policy, self.min_confidence)
+                    told = explain(model, tokens, target, self.policy, self.min_confidence)
+                    return with_meaning(told)
             return Explanation(token.text, reason=self.models[-1].finder.why_not(tokens, position))
 
         return [one(item[0] if isinstance(item, Span) else item) for item in items]

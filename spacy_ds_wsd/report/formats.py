@@ -20,6 +20,7 @@ from ..errors import ConfigError
 from ..files import atomic_file
 from ..model.labelled import IGNORANCE
 from ..pipeline.preparation import Upstream
+from .all_words_output import key_text, tagged_records, write_corpus
 from .tagged_page import Shown, explained_documents, tagged_page
 
 COLUMNS = (
@@ -137,4 +138,6 @@ FORMATS = {
     "csv": Format(target_rows, _write_rows),
     "html": Format(explained_documents, _write_page),
     "docbin": Format(docbin_bytes, _write_docbin),
+    "key": Format(key_text, _write_text),
+    "xml": Format(tagged_records, write_corpus),
 }

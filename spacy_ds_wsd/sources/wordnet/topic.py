@@ -112,7 +112,7 @@ class GlossTopic:
         words = unit(axes.T * np.sqrt(strengths))
         words = unit(words - words.mean(axis=0))
         senses = unit(described @ words)
-        rows = np.full(stems.max() + 2, -1, dtype=np.int32)
+        rows: Ints = np.full(stems.max() + 2, -1, dtype=np.int32)
         rows[kept] = np.arange(len(kept))
         rows = rows[stems]
         return {
