@@ -1,1 +1,46 @@
-COMMANDS = ()
+"""`ds-wsd plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..corpora.options import ReadOptions
+from .options import Base, Config, Data, Seed, chosen_base, reads_labels, say
+
+
+@reads_labels
+def plot(
+    data: Data,
+    *,
+    output: Annotated[
+        Path, Option("--output", "-o", help="The .png, .svg or .pdf file to write.")
+    ] = Path("plot.png"),
+    term: Annotated[str | None, Option(help="The word to draw, if the data has several.")] = None,
+    per_sense: Annotated[
+        int, Option(min=1, help="How many labels of each sense the methods are shown.")
+    ] = 5,
+    unlabelled: Annotated[
+        Path | None, Option(help="Raw text with more examples: a file, a folder or -.")
+    ] = None,
+    config: Config = "default",
+    base: Base = "blank:en",
+    seed: Seed = 0,
+    options: ReadOptions,
+) -> None:
+    """Draw one word's examples, coloured by their labels and by each method's answers."""
+    from ..corpora.reading import read_labelled, read_texts
+    from ..evaluation.picture import picture
+    from ..pipeline.loading import new_pipeline
+    from ..report.plots import check_plot_path, save_picture
+
+    check_plot_path(output)
+    nlp = new_pipeline(chosen_base(base), config)
+    records = [record for path in data for record in read_labelled(path, options)]
+    texts = () if unlabelled is None else (one.text for one in read_texts(unlabelled, options))
+    drawn = picture(nlp, records, term=term, texts=texts, per_sense=per_sense, seed=seed)
+    save_picture(output, drawn)
+    say(f"Saved {output}: {len(drawn.points):,} examples of {drawn.lemma!r}.")
+
+
+COMMANDS = (plot,)

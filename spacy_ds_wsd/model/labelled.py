@@ -71,6 +71,10 @@ class Labelled:
     def __len__(self) -> int:
         return len(self.marks)
 
+    def take(self, rows: Ints) -> "Labelled":
+        marks, records = [self.marks[row] for row in rows], [self.records[row] for row in rows]
+        return Labelled(self.tokens, self.starts[rows], self.ends[rows], marks, records)
+
     @cached_property
     def spans(self) -> list[Span]:
         indices, docs = self.tokens.indices, self.tokens.by_doc.rows[self.starts].tolist()

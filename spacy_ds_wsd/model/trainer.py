@@ -50,6 +50,11 @@ class Trainer:
     def attrs(self) -> tuple[int, ...]:
         return attrs_of(list(self.sources.values()))
 
+    @property
+    def propagates(self) -> bool:
+        """Whether any source learns from unlabelled text."""
+        return any(getattr(one, "needs", None) == "unlabelled" for one in self.sources.values())
+
     def gather(self, records: Iterable[Record]) -> Labelled:
         """The labelled marks of prepared records, each with a lemma."""
         labelled = Labelled.gather(records, self.attrs)
@@ -84,16 +89,14 @@ class Trainer:
 
         unlabelled: documents to find the terms in, or further rows whose labels stay hidden.
         """
-        if unlabelled is not None and not any(
-            getattr(source, "needs", None) == "unlabelled" for source in self.sources.values()
-        ):
+        if unlabelled is not None and not self.propagates:
             raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
         inventory = finder.inventory
         if isinstance(unlabelled, np.ndarray):
             raw = without_labels(labelled, whole, unlabelled, inventory)
         else:
-            raw = None if unlabelled is None else self._occurrences(finder, unlabelled)
+            raw = None if unlabelled is None else self.occurrences(finder, unlabelled)
         training = replace(
             labelled.training(whole, rows, inventory, self.seed),
             unlabelled=raw,
@@ -115,7 +118,8 @@ class Trainer:
     def _listed_forms(self) -> list[tuple[Form, str]]:
         return [(self.split(form), term.lemma) for term in self.terms for form in term.forms]
 
-    def _occurrences(self, finder: Terms, docs: Iterable[Doc]) -> Contexts:
+    def occurrences(self, finder: Terms, docs: Iterable[Doc]) -> Contexts:
+        """The terms in some unlabelled documents."""
         # Most of a pile of raw text may have no term, and need not stay in memory.
         kept: list[Doc] = []
         for batch in minibatch(docs, SIFTED_DOCS):

@@ -39,14 +39,18 @@ class SenseGraph:
         seeds = _shares(seeds) / np.bincount(labels, minlength=n_senses).clip(1) ** self.balance
         return _shares(propagate(self._affinities, seeds))
 
+    @cached_property
+    def shares(self) -> Floats:
+        """`spread` from all the labels."""
+        return self.spread(self.nodes, self.labels, int(self.labels.max()) + 1)
+
     def entropy(self, criterion: str) -> float:
         """H(W), H(D) or H(Y_U)."""
         if criterion == "D":
             return class_entropy(*self._between)
         if criterion == "W":
             return weight_entropy(self.pool.sample_distances(self.distance), self.sigma)
-        shares = self.spread(self.nodes, self.labels, int(self.labels.max()) + 1)
-        return entropy(np.delete(shares, self.nodes, axis=0))
+        return entropy(np.delete(self.shares, self.nodes, axis=0))
 
 
 def _shares(scores: Floats) -> Floats:

@@ -1,0 +1,146 @@
+"""One word's examples on a plane, with what each method makes of a few of their labels."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.language import Language
+
+from ..corpora.records import Record
+from ..errors import ConfigError, DataError, WsdWarning
+from ..evidence.arrays import Floats, Ints
+from ..learn.bootstrapping import UNKNOWN
+from ..model.labelled import Labelled
+from ..model.terms import Terms
+from ..pipeline.loading import component_of
+from ..pipeline.preparation import Upstream
+from .few_labels import Trials, draw_per_sense
+from .rivals import Rivals, published_propagation
+
+# Isomap holds every pair's distance, and more points than these are a blur anyway.
+MAX_POINTS = 1500
+MIN_POINTS = 4
+# The paper's settings for its picture: neighbours in the graph of propagation, and of Isomap.
+K = 5
+ISOMAP_NEIGHBOURS = 39
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Each array has a row per example. Senses are indices into `senses`, or `UNKNOWN`.
+
+    seeds: the labels that the methods were shown.
+    """
+
+    lemma: str
+    senses: Sequence[str]
+    points: Floats
+    gold: Ints
+    seeds: Ints
+    answers: Mapping[str, Ints]
+
+    def accuracy(self, method: str) -> float | None:
+        """On the labels that were hidden, if any were."""
+        hidden = (self.gold != UNKNOWN) & (self.seeds == UNKNOWN)
+        return float((self.answers[method] == self.gold)[hidden].mean()) if hidden.any() else None
+
+
+def picture(
+    nlp: Language,
+    records: Iterable[Record],
+    *,
+    term: str | None = None,
+    texts: Iterable[str] = (),
+    per_sense: int = 5,
+    seed: int = 0,
+) -> Picture:
+    """Show each method `per_sense` labels of each sense. `texts` add examples with no label."""
+    wsd, rng = component_of(nlp), np.random.default_rng(seed)
+    trainer = wsd.recipe.trainer(nlp)
+    upstream = Upstream(
+        nlp, wsd.name, (*Terms.attrs, *trainer.attrs, *published_propagation().attrs)
+    )
+    labelled = trainer.gather(upstream.prepare(_mentioning(records, term), retag=False))
+    lemma = _chosen_lemma(labelled, term)
+    rows = np.flatnonzero([mark.lemma == lemma for mark in labelled.marks])
+    trials = Trials(labelled.take(_at_most(MAX_POINTS, rows, rng)), trainer.encoder)
+    senses = trials.inventory.senses
+    if len(senses) < 2:
+        raise DataError(f"{lemma!r} has labels of one sense only. A picture needs two.")
+
+    batches, raw = [trials.contexts], list(texts)
+    if raw:
+        found = trainer.occurrences(
+            trainer.finder(trials.labelled, trials.rows), upstream.read(raw)
+        )
+        room = MAX_POINTS - len(trials.rows)
+        if len(kept := _at_most(room, np.arange(len(found)), rng)):
+            batches.append(found.part(kept))
+    gold = np.concatenate([trials.slots, *(np.full(len(one), UNKNOWN) for one in batches[1:])])
+    if len(gold) < MIN_POINTS:
+        raise DataError(f"{lemma!r} has {len(gold)} examples. A picture needs {MIN_POINTS}.")
+    shown = draw_per_sense(trials.senses, per_sense, rng)
+    seeds = np.where(np.isin(np.arange(len(gold)), shown), gold, UNKNOWN)
+
+    rivals = Rivals(batches, K)
+    docs = [one.tokens.docs[index] for one in batches for index in np.unique(one.docs)]
+    model = trainer.fit(trials.labelled, trials.whole, shown, docs if trainer.propagates else None)
+    decided = [model.ensemble.decide(batch, wsd.policy) for batch in batches]
+    answers = {
+        "SVM": rivals.svm(seeds),
+        "nearest-neighbour bootstrapping": rivals.nearest_neighbour(seeds),
+        "propagation as published": rivals.propagated(rivals.graph(seeds, "js")),
+        "ds_wsd": np.concatenate([one.frames.argmax(one.probs) for one in decided]),
+    }
+    answers = {name: np.where(seeds == UNKNOWN, one, seeds) for name, one in answers.items()}
+    return Picture(lemma, senses, isomap(rivals.distances), gold, seeds, answers)
+
+
+def isomap(distances: Floats) -> Floats:
+    """Two coordinates per example, from the distances between every two."""
+    from scipy.sparse import SparseEfficiencyWarning
+    from sklearn.manifold import Isomap
+
+    distances = (distances.astype(float) + distances.T) / 2
+    np.fill_diagonal(distances, 0)
+    neighbours = min(ISOMAP_NEIGHBOURS, len(distances) - 1)
+    with warnings.catch_warnings():
+        # scikit-learn joins a graph's islands itself, and says so.
+        warnings.filterwarnings("ignore", "The number of connected components")
+        warnings.simplefilter("ignore", SparseEfficiencyWarning)
+        method = Isomap(n_neighbors=neighbours, metric="precomputed", eigen_solver="dense")
+        return method.fit_transform(distances)
+
+
+def _mentioning(records: Iterable[Record], term: str | None) -> list[Record]:
+    """Leave out what the data itself gives to other lemmas, which then needs no tagging."""
+    marked = [record for record in records if any(mark.labels for mark in record.marks)]
+    if term is None:
+        return marked
+
+    def names(record: Record) -> set[str]:
+        return {(mark.lemma or "").casefold() for mark in record.marks}
+
+    if not any(term.casefold() in names(record) for record in marked):
+        return marked
+    return [record for record in marked if names(record) & {term.casefold(), ""}]
+
+
+def _chosen_lemma(labelled: Labelled, term: str | None) -> str:
+    counts = Counter(str(mark.lemma) for mark in labelled.marks)
+    matches = [lemma for lemma in counts if term is None or lemma.casefold() == term.casefold()]
+    if len(matches) == 1:
+        return matches[0]
+    problem = "The data has several terms" if term is None else f"The data has no term {term!r}"
+    names = ", ".join(lemma for lemma, _ in counts.most_common(10)) + ", ..." * (len(counts) > 10)
+    raise ConfigError(f"{problem}. Name one with --term: {names}")
+
+
+def _at_most(count: int, rows: Ints, rng: np.random.Generator) -> Ints:
+    if len(rows) <= count:
+        return rows
+    message = f"A picture holds {MAX_POINTS:,} examples, so this one shows a random sample."
+    warnings.warn(message, WsdWarning, stacklevel=3)
+    return np.sort(rng.choice(rows, count, replace=False))
