@@ -7,7 +7,7 @@ import numpy as np
 
 from ..evidence.arrays import Bools, Floats
 
-# Chosen on *interest* and *line*.
+# Chosen on *interest* and *line*, where nearby values do about as well.
 DOUBT_POWER = 3
 IGNORANCE_WEIGHT = 0.2
 CONFLICT_WEIGHT = 0.1

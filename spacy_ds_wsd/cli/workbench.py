@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from ..corpora.options import ReadOptions
-from ..errors import ConfigError
+from ..errors import ConfigError, DataError
 from .options import Base, Config, Data, Inventory, OtherBase, Texts, chosen_base, reads_labels, say
 from .scoring import AsJson
 
@@ -64,6 +65,10 @@ def suggest(
         raise ConfigError("A model brings its own terms. Give --model or --inventory, not both.")
     table = output is not None and output.suffix.lower() in (".csv", ".tsv", ".xlsx")
     if output is not None:
+        if output_format is None and not table and output.suffix.lower() != ".jsonl":
+            raise ConfigError(
+                f"{output}: name a .jsonl, .csv, .tsv or .xlsx file, or give --format."
+            )
         check_replaceable(output)
     base = base and chosen_base(base)
     nlp = open_pipeline(model, base) if model else new_pipeline(base or BLANK_ENGLISH, config)
@@ -156,9 +161,19 @@ def check(
 
 
 def _read_all(paths: Sequence[Path], options: ReadOptions) -> list["Record"]:
+    """The labels so far. The flags that describe the raw text do not fit a filled-in batch."""
     from ..corpora.reading import read_labelled
 
-    return [record for path in paths for record in read_labelled(path, options)]
+    as_batch = replace(options, encoding="utf-8", text_column=None, sheet=None, group_column=None)
+    records: list[Record] = []
+    for path in paths:
+        try:
+            records += list(read_labelled(path, as_batch))
+        except DataError:
+            if as_batch == options:
+                raise
+            records += read_labelled(path, options)
+    return records
 
 
 COMMANDS = (suggest, label, check)

@@ -1,6 +1,7 @@
 """Inventories: a user's terms, with their forms and senses."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,8 +73,11 @@ def _table_terms(source: Input) -> list[Term]:
         label = cells["sense"]
         if not lemma or not label:
             raise DataError(f"{row.place}: the row has no {'sense' if lemma else 'term'}")
-        if (earlier := spellings.setdefault(fold(lemma), lemma)) != lemma:
+        earlier = spellings.setdefault(fold(lemma), lemma)
+        # An accent may be one character or two, and no one can see which.
+        if unicodedata.normalize("NFC", earlier) != unicodedata.normalize("NFC", lemma):
             raise DataError(f"{row.place}: {lemma!r} is spelt {earlier!r} above. Use one spelling")
+        lemma = earlier
         if label in senses.setdefault(lemma, {}):
             raise DataError(f"{row.place}: the sense {label!r} of {lemma!r} is given twice")
         senses[lemma][label] = SenseEntry(label, cells["definition"], _split(cells["cues"]))

@@ -32,9 +32,15 @@ def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
 
 
 def write_table(
-    rows: Iterable[Mapping[str, Any]], columns: Sequence[str], path_or_stream: str | Path | TextIO
+    rows: Iterable[Mapping[str, Any]],
+    columns: Sequence[str],
+    path_or_stream: str | Path | TextIO,
+    widths: Sequence[int] = (),
 ) -> None:
-    """Write CSV to a stream, or CSV, TSV or xlsx to a path, by its suffix."""
+    """Write CSV to a stream, or CSV, TSV or xlsx to a path, by its suffix.
+
+    widths: of a sheet's first columns, in characters. Their text wraps.
+    """
     cells = chain([columns], ([_cell(row.get(column)) for column in columns] for row in rows))
     if not isinstance(path_or_stream, str | Path):
         _write_csv(cells, path_or_stream, ",")
@@ -42,7 +48,7 @@ def write_table(
     suffix = Path(path_or_stream).suffix.lower()
     with atomic_file(path_or_stream) as draft:
         if suffix == ".xlsx":
-            _write_xlsx(cells, draft, str(path_or_stream))
+            _write_xlsx(cells, draft, str(path_or_stream), widths)
             return
         with draft.open("w", encoding="utf-8", newline="") as stream:
             _write_csv(cells, stream, "\t" if suffix in (".tsv", ".tab") else ",")
@@ -72,17 +78,29 @@ def _write_csv(rows: Iterator[Sequence[_Cell]], stream: TextIO, delimiter: str) 
         writer.writerow([escape_csv(cell) if isinstance(cell, str) else cell for cell in row])
 
 
-def _write_xlsx(rows: Iterator[Sequence[_Cell]], path: Path, name: str) -> None:
+def _write_xlsx(
+    rows: Iterator[Sequence[_Cell]], path: Path, name: str, widths: Sequence[int]
+) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    wrapped = Alignment(wrap_text=True)
 
-    def text_cell(text: str) -> Any:
+    def sheet_cell(column: int, text: _Cell) -> Any:
+        if not isinstance(text, str):
+            return text
         cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"  # openpyxl takes a leading "=" for a formula
         cell.number_format = "@"  # and so does Excel, once the cell is edited
+        if column < len(widths):
+            cell.alignment = wrapped
         return cell
 
     try:
@@ -93,7 +111,7 @@ def _write_xlsx(rows: Iterator[Sequence[_Cell]], path: Path, name: str) -> None:
                     f"{name}:{number}: xlsx holds {MAX_ROWS:,} rows, and {_MAX_CELL:,} "
                     "characters a cell. Write CSV instead"
                 )
-            sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
+            sheet.append([sheet_cell(column, cell) for column, cell in enumerate(row)])
     except BaseException:
         sheet.close()
         raise

@@ -10,11 +10,13 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..corpora.inventory import Term
+from ..corpora.locate import fold
 from ..corpora.reading import ReadOptions, read_labelled
 from ..corpora.records import Record
 from ..errors import DataError, WsdWarning
 from ..model.folds import text_ids
 from ..model.labelled import IGNORANCE, Labelled
+from ..model.trainer import Trainer
 from .outcomes import Outcome
 from .protocols import CrossValidation
 
@@ -81,6 +83,7 @@ def audit(
         for label in mark.labels:
             senses[str(mark.lemma)][label].append(row)
     findings += _off_boundary(labelled)
+    findings += _other_words(labelled, validation.trainer)
     findings += _duplicates(labelled, text_ids(validation.whole).tolist())
     findings += _of_senses(labelled, senses, terms)
     disputed = []
@@ -121,6 +124,28 @@ def _off_boundary(labelled: Labelled) -> Iterator[Finding]:
                 f"{span.start_char}-{span.end_char}"
             )
             yield Finding(ERROR, "boundary", record.place, message)
+
+
+def _other_words(labelled: Labelled, trainer: Trainer) -> Iterator[Finding]:
+    """Offsets that slipped onto a neighbour would make that word a form of the term."""
+    listed = {(term.lemma, trainer.split(form)) for term in trainer.terms for form in term.forms}
+    rows_of = defaultdict(list)
+    for row, (mark, form) in enumerate(zip(labelled.marks, labelled.forms)):
+        rows_of[str(mark.lemma), form].append(row)
+    for (lemma, form), rows in rows_of.items():
+        # A form that is marked again and again was meant.
+        if (lemma, form) in listed or len(rows) >= MIN_EXAMPLES:
+            continue
+        first = (trainer.split(lemma.replace("_", " ")) or (lemma,))[0]
+        starts = {fold(word)[:2] for word in (first, *trainer.inflect(first, ()))}
+        if fold("".join(form[:1]))[:2] in starts:
+            continue
+        for row in rows:
+            message = (
+                f"{labelled.spans[row].text!r} does not look like a form of {lemma!r}, but would "
+                "be tagged as one. Check the offsets, or list it in an inventory"
+            )
+            yield Finding(WARNING, "other-word", labelled.records[row].place, message)
 
 
 def _duplicates(labelled: Labelled, texts: Sequence[int]) -> Iterator[Finding]:
@@ -172,7 +197,7 @@ def _of_senses(labelled: Labelled, senses: Senses, terms: Sequence[Term]) -> Ite
 
 
 def _folded(label: str) -> str:
-    return "".join(label.casefold().split())
+    return fold(label).replace(" ", "")
 
 
 def _too_few(lemma: str, label: str, count: int) -> str:

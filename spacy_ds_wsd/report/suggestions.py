@@ -17,6 +17,7 @@ COLUMNS = (
     *("label", "before", "word", "after", "choices", "why"),
     *("text", "start", "end", "lemma", "doc", "place"),
 )
+WIDTHS = (16, 52, 14, 52, 28, 20)
 CONTEXT_CHARS = 100
 
 
@@ -46,7 +47,7 @@ def write_suggestions(
                 write_jsonl([record], stream)
         return
     cells = (_cells(pool, assessment, row) for row in rows)
-    write_table(cells, COLUMNS, path or sys.stdout)
+    write_table(cells, COLUMNS, path or sys.stdout, WIDTHS)
 
 
 def _advice(assessment: Assessment, row: int) -> dict[str, Any]:

@@ -24,7 +24,7 @@ function legend(target) {
     const chance = index < target.probs.length ? `probability ${percent(target.probs[index])} · ` : "";
     return element("div", "row",
       element("span", "", element("i", `swatch ${colour}`), element("bdi", "", name)),
-      element("span", "figure", element("span", "soft", chance), percent(target.masses[index])));
+      element("span", "figure", element("span", "soft", `${chance}mass `), percent(target.masses[index])));
   });
 }
 
