@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 import warnings
@@ -73,6 +74,121 @@ def sample_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "model"
     train(ROOT / "assets" / "sample.jsonl").to_disk(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The sample's training lines, as dicts."""
+    lines = (ROOT / "assets" / "sample.jsonl").read_text("utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(scope="session")
+def gold_docs(sample):
+    """Makes Docs with gold spans from JSONL-shaped dicts, by default the sample's."""
+
+    def make(nlp, lines=sample):
+        for line in lines:
+            doc = nlp.make_doc(line["text"])
+            doc.spans["senses"] = [
+                doc.char_span(s["start"], s["end"], s["label"], span_id=s.get("lemma", ""))
+                for s in line["spans"]
+            ]
+            yield doc
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def labels_file(tmp_path_factory):
+    """Writes JSONL from lines such as "by the [river bank|sense]" or "[banks|sense|lemma]"."""
+
+    def write(*lines):
+        path = tmp_path_factory.mktemp("labels") / "labels.jsonl"
+        with path.open("w", encoding="utf-8") as stream:
+            for line in lines:
+                before, rest = line.split("[")
+                inside, after = rest.split("]")
+                word, *names = inside.split("|")
+                span = {"start": len(before), "end": len(before + word)}
+                span.update(zip(("label", "lemma"), names))
+                print(json.dumps({"text": before + word + after, "spans": [span]}), file=stream)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def results():
+    """Reads all that the component wrote on a Doc, in a form that can be compared."""
+
+    def read(doc, digits=9):
+        def rounded(values):
+            return {name: round(value, digits) for name, value in values.items()}
+
+        spans = [(span.start, span.end, span.label_, span.id_) for span in doc.spans["senses"]]
+        values = [
+            (t.i, t._.sense, rounded(t._.sense_bpa), rounded(t._.sense_probs), [*t._.sense_set])
+            for t in doc
+            if t._.sense_bpa is not None
+        ]
+        return spans, values
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, sample):
+    """Makes an encoder's folder. A piece's vector is its own row plus its window's mean row."""
+    try:
+        import onnxruntime  # noqa: F401
+        import tokenizers  # noqa: F401
+        from onnx import numpy_helper, parser, save
+    except ImportError:
+        unavailable('needs onnx and the encoder extra: pip install ".[encoder,dev]"')
+    import numpy as np
+
+    def make(seed=0):
+        folder = tmp_path_factory.mktemp("encoder")
+        words = sorted(
+            {word.strip(".,?!").lower() for one in sample for word in one["text"].split()}
+        )
+        pieces = ["[UNK]", "[CLS]", "[SEP]", ".", "##x", *words]
+        word_pieces = {
+            "type": "WordPiece",
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+            "vocab": {piece: index for index, piece in enumerate(pieces)},
+        }
+        tokenizer = {
+            "version": "1.0",
+            "added_tokens": [],
+            "normalizer": {"type": "Lowercase"},
+            "pre_tokenizer": {"type": "BertPreTokenizer"},
+            "post_processor": {"type": "BertProcessing", "cls": ["[CLS]", 1], "sep": ["[SEP]", 2]},
+            "model": word_pieces,
+        }
+        (folder / "tokenizer.json").write_text(json.dumps(tokenizer), "utf-8")
+        model = parser.parse_model("""
+            <ir_version: 8, opset_import: ["" : 13]>
+            tiny (int64[B, N] input_ids) => (float[B, N, 16] states) {
+                rows = Gather(table, input_ids)
+                mean = ReduceMean<axes = [1]>(rows)
+                states = Add(rows, mean)
+            }""")
+        # The legacy generator's stream never changes, and a stored model depends on this table.
+        table = np.random.RandomState(seed).normal(size=(len(pieces), 16)).astype(np.float32)
+        model.graph.initializer.append(numpy_helper.from_array(table, "table"))
+        (folder / "onnx").mkdir()
+        save(model, folder / "onnx" / "model.onnx")
+        return SimpleNamespace(
+            folder=folder,
+            rows=dict(zip(pieces, table)),
+            block={"@misc": "ds_wsd.OnnxEncoder.v1", "name": str(folder), "threads": 1},
+        )
+
+    return make
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from catalogue import RegistryError
 from spacy import registry
 
 from ..errors import ConfigError, ModelError
@@ -31,6 +32,11 @@ def checked_sources(sources: Mapping[str, Any]) -> dict[str, Source]:
                 f"`sources.{name}` is not a source. Give a plain name and a block such as "
                 '{"@misc": "ds_wsd.NaiveBayes.v1", "view": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
             )
+        if not all(map(callable, getattr(source, "views", ()))):
+            raise ConfigError(
+                f"`sources.{name}.views` holds something that is not a view. Give names and "
+                'blocks such as {"words": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
+            )
     return dict(sources)
 
 
@@ -50,7 +56,12 @@ def rebuild(
 
     The component's encoder comes first, as it may say where the files are on this machine.
     """
-    available = resolve(meta["sources"]) if meta.get("sources") else sources
+    try:
+        available = resolve(meta["sources"]) if meta.get("sources") else sources
+    except RegistryError as error:
+        raise ModelError(
+            f"This model needs a plug-in that is not installed: {str(error).splitlines()[0]}"
+        ) from error
     if isinstance(available, str) or not set(meta["names"]) <= set(available):
         raise ModelError(
             f"Give the component the sources that it was trained with: {meta['names']}"

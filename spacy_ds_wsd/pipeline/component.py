@@ -63,7 +63,7 @@ class SenseDisambiguator(Pipe):
         for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
             if not 0 <= value <= 1:
                 raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
-        if not hasattr(combiner, "fit"):
+        if not (callable(combiner) and hasattr(combiner, "fit")):
             raise ConfigError('`combiner` must be a block such as {"@misc": "ds_wsd.Dempster.v1"}.')
         if wordnet and vocab.lang != "en":
             raise ConfigError(f"WordNet is English, and this pipeline's language is {vocab.lang}.")
@@ -75,6 +75,13 @@ class SenseDisambiguator(Pipe):
         self.trained: Model | None = None
         self._fitted_here = False
         self._warned: set[str] = set()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        register_extensions()  # a process that unpickles may never have built a pipeline
+        self.__dict__.update(state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pipe.__new__, (type(self),), self.__dict__
 
     @property
     def policy(self) -> Policy:

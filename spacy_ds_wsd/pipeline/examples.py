@@ -68,6 +68,11 @@ def check_training_config(nlp: Language) -> None:
             "With training.max_epochs = -1, ds_wsd would be fitted on the first 100 examples "
             "only. Set max_epochs = 0 and max_steps = 1."
         )
+    if not any(config["training"].get(limit) for limit in ("max_steps", "max_epochs", "patience")):
+        raise ConfigError(
+            "With training.max_steps = 0, and no other limit, training would never stop. ds_wsd "
+            "is fitted before the first step: set max_steps = 1."
+        )
     corpus = config["corpora"].get("train", {})
     if corpus.get("gold_preproc") or corpus.get("max_length"):
         raise ConfigError(

@@ -78,6 +78,8 @@ def open_pipeline(
 
     overrides: settings of the component that need no training.
     """
+    if isinstance(model, Path) and not (model.exists() or is_package(str(model))):
+        raise ModelError(f"{model}: no such model. Make one with `ds-wsd train`.")
     nlp = load_pipeline(model or base or BLANK_ENGLISH)
     if model is None and not any(isinstance(one, SenseDisambiguator) for _, one in nlp.pipeline):
         nlp.add_pipe("ds_wsd")
@@ -85,6 +87,8 @@ def open_pipeline(
     if model is not None and base is not None:
         nlp = new_pipeline(base, component_settings_of(nlp))
         component_of(nlp).trained = wsd.trained
+    if overrides.get("wordnet") and nlp.lang != "en":
+        raise ConfigError(f"WordNet is English, and this pipeline's language is {nlp.lang}.")
     for setting, value in overrides.items():
         setattr(component_of(nlp), setting, value)
     return nlp

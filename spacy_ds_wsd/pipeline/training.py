@@ -39,8 +39,10 @@ class Recipe:
             source_blocks(self.sources)
         else:
             checked_sources(self.sources)
-        if self.folds < 2 or self.seed < 0:
-            raise ConfigError("`folds` must be at least 2, and `seed` at least 0.")
+        if self.folds < 2:
+            raise ConfigError(f"`folds` must be at least 2, not {self.folds}.")
+        if not 0 <= self.seed < 2**32:
+            raise ConfigError(f"`seed` must be from 0 to {2**32 - 1}, not {self.seed}.")
 
     def trainer(self, nlp: Language, terms: Sequence[Term] = ()) -> Trainer:
         named = isinstance(self.sources, str)
