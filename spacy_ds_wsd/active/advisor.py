@@ -9,6 +9,7 @@ import numpy as np
 
 from ..evidence.arrays import Floats, Ints
 from ..model.answers import Answer, answers
+from ..model.decisions import Decisions
 from ..model.ensemble import Policy
 from ..model.labelled import IGNORANCE
 from ..model.model import Model
@@ -28,23 +29,35 @@ def variety_views() -> list[View]:
 
 @dataclass(frozen=True)
 class Assessment:
-    """One value per row. A row has no answer until two senses of its term are known."""
+    """doubts, places: one per row. Its place is in `decisions`, or −1 while it has no answer.
 
-    answers: Sequence[Answer | None]
+    A row has no answer until two senses of its term are known. All stays in arrays, as making
+    thousands of objects in a background refit would hold up the labelling page.
+    """
+
     doubts: Floats
+    places: Ints
+    decisions: Decisions | None = None
+    senses: Sequence[str] = ()
+
+    def answer(self, row: int) -> Answer | None:
+        if self.decisions is None or self.places[row] < 0:
+            return None
+        return next(answers(self.decisions.take(self.places[[row]]), self.senses))
 
     def accuracy(self, rows: Ints) -> float | None:
         """The expected accuracy on some rows: their mean confidence.
 
         Cross-validating the labels would understate it, as they were chosen for being hard.
         """
-        said = [self.answers[row] for row in rows.tolist()]
-        confidence = [answer.confidence for answer in said if answer is not None]
-        return sum(confidence) / len(confidence) if confidence else None
+        places = self.places[rows]
+        if self.decisions is None or not (places >= 0).any():
+            return None
+        return float(self.decisions.confidence[places[places >= 0]].mean())
 
     def reason(self, row: int) -> str:
         """Why a row is worth a label, in the user's words."""
-        answer = self.answers[row]
+        answer = self.answer(row)
         if answer is None:
             return "typical of contexts with no label yet"
         if answer.bpa[IGNORANCE] >= 0.5:
@@ -77,10 +90,9 @@ class Advisor:
 
     def assess(self, model: Model | None) -> Assessment:
         pool = self.pool
-        said: list[Answer | None] = [None] * len(pool)
-        doubts = np.ones(len(pool))
+        doubts, places = np.ones(len(pool)), np.full(len(pool), -1)
         if model is None:
-            return Assessment(said, doubts)
+            return Assessment(doubts, places)
         inventory = model.ensemble.inventory
         lemmas = np.full(len(pool), -1)
         for name, rows in pool.by_lemma.items():
@@ -88,16 +100,16 @@ class Advisor:
             if name in inventory.index and inventory.frames.sizes[inventory.index[name]] > 1:
                 lemmas[rows] = inventory.index[name]
         known = np.flatnonzero(lemmas >= 0)
-        if len(known):
-            contexts = pool.whole.take(known).with_lemmas(inventory, lemmas[known])
-            decisions = model.ensemble.decide(contexts, self.policy)
-            frames = decisions.frames
-            ranked = decisions.probs[np.lexsort((-decisions.probs, frames.rows))]
-            margin = ranked[frames.starts] - ranked[frames.starts + 1]
-            doubts[known] = doubt(margin, decisions.masses.ignorance, decisions.conflict)
-            for row, answer in zip(known.tolist(), answers(decisions, inventory.senses)):
-                said[row] = answer
-        return Assessment(said, doubts)
+        if not len(known):
+            return Assessment(doubts, places)
+        contexts = pool.whole.take(known).with_lemmas(inventory, lemmas[known])
+        decisions = model.ensemble.decide(contexts, self.policy)
+        frames = decisions.frames
+        ranked = decisions.probs[np.lexsort((-decisions.probs, frames.rows))]
+        margin = ranked[frames.starts] - ranked[frames.starts + 1]
+        doubts[known] = doubt(margin, decisions.masses.ignorance, decisions.conflict)
+        places[known] = np.arange(len(known))
+        return Assessment(doubts, places, decisions, inventory.senses)
 
     def rank(self, assessment: Assessment, labels: Labels) -> Iterator[int]:
         """The open rows, best first. Terms get labels in proportion to their mean doubt."""

@@ -193,7 +193,7 @@ class Labelling:
     def _example(self, row: int) -> dict[str, Any]:
         record, lemma = self.pool.record(row), self.pool.lemma(row)
         (mark,) = record.marks
-        answer, tally = self._assessment.answers[row], self._tally(lemma)
+        answer, tally = self._assessment.answer(row), self._tally(lemma)
         return {
             "row": row,
             "term": lemma,

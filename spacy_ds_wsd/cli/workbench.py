@@ -107,7 +107,7 @@ def label(
     from ..corpora.inventory import read_inventory
     from ..corpora.reading import read_texts
     from ..pipeline.loading import new_pipeline
-    from ..report.server import listen, make_server
+    from ..report.server import listen, make_server, serve
 
     if output.resolve() == file.resolve():
         raise ConfigError(f"{output} is the text to label. Name another file with --output.")
@@ -123,7 +123,7 @@ def label(
         labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
         server = make_server(labelling, listener)
         say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
-        server.serve_forever()
+        serve(server)
     say(f"The answers are in {output}.")
 
 

@@ -1,8 +1,10 @@
 """The web server of `ds-wsd label`. It answers only its own page, on this machine."""
 
+import gc
 import os
 import re
 import socket
+import sys
 from typing import TYPE_CHECKING, Any
 
 from ..active.labelling import Labelling, OutOfStep
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
 
 LOOPBACK = "127.0.0.1"
+SWITCH_SECONDS = 0.0005
 # Any port, so that an SSH tunnel works. Another name means that DNS was rebound to this address.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
 _HEADERS = {
@@ -47,6 +50,18 @@ def make_server(labelling: Labelling, listener: socket.socket) -> "BaseWSGIServe
     return serving.make_server(
         LOOPBACK, port, app, threaded=True, request_handler=Quiet, fd=listener.fileno()
     )
+
+
+def serve(server: "BaseWSGIServer") -> None:
+    """Until Ctrl-C. Refits share the interpreter with requests, and must not hold them up."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # or each full collection would stop every thread to walk the whole corpus
+    try:
+        server.serve_forever()
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(interval)
 
 
 def make_app(labelling: Labelling) -> "Flask":

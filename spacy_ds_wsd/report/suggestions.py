@@ -51,7 +51,7 @@ def write_suggestions(
 
 
 def _advice(assessment: Assessment, row: int) -> dict[str, Any]:
-    answer = assessment.answers[row]
+    answer = assessment.answer(row)
     # In a fixed order, so as not to lead the person who labels.
     return {"choices": sorted(answer.probs) if answer else [], "why": assessment.reason(row)}
 

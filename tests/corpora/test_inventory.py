@@ -62,3 +62,8 @@ def test_the_sample_agrees_with_its_inventory(name, size):
             counts[mark.lemma, mark.labels[0]] += 1
     assert set(counts) == {(t.lemma, sense.label) for t in terms.values() for sense in t.senses}
     assert min(counts.values()) == size
+
+
+def test_an_accent_stored_two_ways_is_one_term(save):
+    (term,) = read_inventory(save("a.csv", "term,sense\ncaf\u00e9,drink\ncafe\u0301,place\n"))
+    assert [sense.label for sense in term.senses] == ["drink", "place"]
