@@ -1,10 +1,13 @@
 """Running a job over a stream of records, in order, in flat memory, on one or more processes."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +16,7 @@ from typing import Any, TypeVar
 from spacy.language import Language
 
 from ..corpora.records import Record
+from ..errors import WsdError
 from ..pipeline.loading import open_pipeline
 from ..pipeline.preparation import batches
 
@@ -70,6 +74,8 @@ def stream(
             if len(pending) > 4 * processes:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+    except BrokenProcessPool as error:
+        raise WsdError("A tagging process died. It may have run out of memory.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -82,8 +88,17 @@ def _start(given: Worker | PipelineSpec) -> None:
 
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     threadpool_limits(1)
     _worker = given if isinstance(given, Worker) else Worker(given)
+
+
+def _end_with_parent() -> None:
+    """A pool's processes would wait for ever for a parent that was killed."""
+    if (parent := multiprocessing.parent_process()) is not None:
+        parent.join()
+        os._exit(1)
 
 
 def _run(job: Job[T], records: Sequence[Record]) -> T:

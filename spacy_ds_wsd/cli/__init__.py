@@ -1,6 +1,7 @@
 """The `ds-wsd` command. Each command imports what it needs, so that `--help` is quick."""
 
 import os
+import signal
 import sys
 import warnings
 from typing import Any
@@ -26,6 +27,8 @@ def main() -> None:
     warnings.formatwarning = _format_warning
     warnings.simplefilter("default", WsdWarning)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Unwinding, as after Ctrl-C, removes half-written files.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="ds-wsd")
     except BrokenPipeError:
@@ -35,6 +38,10 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}")
+    except MemoryError:
+        sys.exit("Error: out of memory.")
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _format_warning(message: Any, *_: Any, **__: Any) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
+from ..errors import ConfigError
 
 T = TypeVar("T")
 
@@ -29,6 +30,9 @@ Seed = Annotated[int, Option(min=0, max=2**31, help="The random seed.")]
 MinConfidence = Annotated[float | None, Option(min=0, max=1, help="Abstain below this.")]
 Cascade = Annotated[
     float | None, Option(min=0, max=1, help="Skip the encoder where already this confident.")
+]
+Encoder = Annotated[
+    str | None, Option(help="An ONNX encoder's folder or Hugging Face name, in place of MiniLM.")
 ]
 AddWordNet = Annotated[
     bool, Option("--wordnet", help="Give WordNet senses to the words that the model leaves.")
@@ -81,6 +85,18 @@ reads_texts = _with_read_options(["encoding", "text_column", "sheet"])
 def given(**settings: Any) -> dict[str, Any]:
     """The component settings that the user changed."""
     return {name: one for name, one in settings.items() if one is not None and one is not False}
+
+
+def with_encoder(config: str, encoder: str | None) -> dict[str, Any]:
+    """The settings that `--encoder` stands for. It turns the default sources into `encoder`."""
+    if encoder is None:
+        return {}
+    # The model is opened from other working folders too.
+    name = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
+    if config == "paper":
+        raise ConfigError("The `paper` config uses no encoder. Leave out --config or --encoder.")
+    sources = {"sources": "encoder"} if config == "default" else {}
+    return {"encoder": {"@misc": "ds_wsd.OnnxEncoder.v1", "name": name}, **sources}
 
 
 def say(message: str) -> None:

@@ -13,6 +13,7 @@ from .options import (
     Cascade,
     Config,
     Data,
+    Encoder,
     Inventory,
     MinConfidence,
     Model,
@@ -22,6 +23,7 @@ from .options import (
     given,
     reads_labels,
     say,
+    with_encoder,
 )
 
 if TYPE_CHECKING:
@@ -65,6 +67,7 @@ def cv(
     *,
     config: Config = "default",
     base: Base = "blank:en",
+    encoder: Encoder = None,
     folds: Annotated[int, Option(min=2, help="The number of folds.")] = 10,
     seed: Seed = 0,
     retag: Retag = False,
@@ -82,7 +85,7 @@ def cv(
     from ..pipeline.loading import new_pipeline
 
     settings = given(min_confidence=min_confidence, cascade=cascade)
-    nlp = new_pipeline(chosen_base(base), config, **settings)
+    nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
     records = (record for path in data for record in read_labelled(path, options))
     terms = read_inventory(inventory, options.encoding) if inventory else ()
     outcomes = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)

@@ -11,12 +11,14 @@ from .options import (
     Base,
     Cascade,
     Config,
+    Encoder,
     Inventory,
     MinConfidence,
     chosen_base,
     given,
     reads_labels,
     say,
+    with_encoder,
 )
 
 
@@ -29,6 +31,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", help="The folder to save the pipeline in.")],
     config: Config = "default",
     base: Base = "blank:en",
+    encoder: Encoder = None,
     unlabelled: Annotated[
         Path | None, Option(help="Raw text to learn from too: a file, a folder or -.")
     ] = None,
@@ -52,6 +55,7 @@ def train(
         inventory=inventory,
         options=options,
         **given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, seed=seed),
+        **with_encoder(config, encoder),
     )
     save_pipeline(nlp, output)
     ensemble = component_of(nlp).models[0].ensemble

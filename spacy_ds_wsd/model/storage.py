@@ -1,4 +1,4 @@
-"""A model's files: versioned JSON and safetensors, with checksums. Reading them runs no code."""
+"""A model's files: versioned JSON and safetensors, with a checksum. They hold no code."""
 
 import gzip
 import hashlib
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from ..errors import ModelError, WsdError
@@ -56,26 +55,21 @@ def to_files(model: Model | None) -> Files:
 def from_files(files: Files, rebuild: Rebuild, origin: str) -> Model | None:
     try:
         header = json.loads(files[HEADER])
-        if header["format"] != FORMAT:
+        if header["format"] > FORMAT:
             raise ModelError(
                 f"{origin} holds a model of format {header['format']}, and this version of "
                 f"spacy-ds-wsd reads format {FORMAT}. Upgrade the package."
             )
+        if header["finder"] is not None:
+            files = {name: files[name] for name in (WORDS, ARRAYS)}
         if header.pop("checksum") != _checksum(header, files):
-            raise ValueError("its files are missing, cut short or altered")
+            raise ValueError("its files are cut short or altered")
         return None if header["finder"] is None else _assemble(header, files, rebuild)
-    except WsdError:
+    except (WsdError, MemoryError):
         raise
     except KeyError as error:
         raise ModelError(f"The model in {origin} is damaged: it lacks {error}.") from error
-    except (
-        ValueError,
-        TypeError,
-        IndexError,
-        RecursionError,
-        SafetensorError,
-        zlib.error,
-    ) as error:
+    except Exception as error:  # a source's `load`, a plug-in's too, may fail in any way
         raise ModelError(f"The model in {origin} is damaged: {error}.") from error
 
 
@@ -94,7 +88,8 @@ def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
     words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
     sizes, groups = arrays.pop("inventory/sizes"), arrays.pop("inventory/groups")
     inventory = Inventory(words["lemmas"], sizes, words["senses"], groups)
-    if (len(sizes), inventory.frames.total) != (len(inventory.lemmas), len(inventory.senses)):
+    counts = len(inventory.lemmas), len(inventory.lemmas), len(inventory.senses)
+    if (len(sizes), len(groups), inventory.frames.total) != counts:
         raise ValueError("its senses do not fit its lemmas")
     finder = FINDERS[header["finder"]](inventory, words["finder"], under("finder", arrays))
     sources, encoder = rebuild(header["meta"])

@@ -60,7 +60,7 @@ def rebuild(
         available = resolve(meta["sources"]) if meta.get("sources") else sources
     except RegistryError as error:
         raise ModelError(
-            f"This model needs a plug-in that is not installed: {str(error).splitlines()[0]}"
+            f"This model needs a plug-in that is not installed. {str(error).splitlines()[0]}"
         ) from error
     if isinstance(available, str) or not set(meta["names"]) <= set(available):
         raise ModelError(

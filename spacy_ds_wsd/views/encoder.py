@@ -1,6 +1,8 @@
 """A transformer's vectors for each target and its sentence, on onnxruntime."""
 
 import hashlib
+import multiprocessing
+import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -22,6 +24,8 @@ from .windows import plan_windows
 MAX_WORD_PIECES = 8
 MAX_WORD_CHARS = 100
 BATCH_PIECES = 1024
+# Every common transformer reads this many.
+SAFE_PIECES = 128
 CACHED_WORDS = 100_000
 _LOADING = threading.Lock()
 
@@ -48,6 +52,7 @@ class _Network:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
+        options.log_severity_level = 4  # its errors are raised as well
         # Spinning threads would take the cores from the rest of the pipeline.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
@@ -69,6 +74,13 @@ class _Network:
     def _pieces(self, word: str) -> list[int]:
         return self._encode(word[:MAX_WORD_CHARS], add_special_tokens=False).ids[:MAX_WORD_PIECES]
 
+    def takes(self, n_pieces: int) -> bool:
+        try:
+            self.run(np.array([[*self.opening, *self.pieces("a")[:1] * n_pieces, *self.closing]]))
+        except Exception:  # onnxruntime has no common base for its errors
+            return False
+        return True
+
     def run(self, ids: Ints) -> Floats:
         feeds = {
             "input_ids": ids,
@@ -84,7 +96,7 @@ class OnnxEncoder:
 
     window: short sentences are encoded together, up to this many word pieces.
     max_pieces: a longer sentence is cut. It must fit the network, with its special tokens.
-    threads: 0 leaves the number to onnxruntime.
+    threads: 0 is one in a worker process, and otherwise `OMP_NUM_THREADS` or one for each core.
     """
 
     name: str = "Xenova/all-MiniLM-L6-v2"
@@ -96,6 +108,8 @@ class OnnxEncoder:
     def __post_init__(self) -> None:
         if not MAX_WORD_PIECES <= self.window <= self.max_pieces:
             raise ConfigError(f"The encoder needs {MAX_WORD_PIECES} <= window <= max_pieces.")
+        if self.threads < 0:
+            raise ConfigError(f"The encoder's `threads` must be 0 or more, not {self.threads}.")
 
     def download(self) -> None:
         """Fetch the files unless they are here. Training calls this; tagging never does."""
@@ -106,8 +120,10 @@ class OnnxEncoder:
 
     @property
     def network(self) -> _Network:
+        threads = self.threads or _default_threads()
         with _LOADING:
-            return _load(self, self.threads)
+            # A forked process inherits a network, but not its pool of threads.
+            return _load(self, threads, None if threads == 1 else os.getpid())
 
     @property
     def fingerprint(self) -> str:
@@ -155,14 +171,19 @@ class OnnxEncoder:
                 yield from zip(batch, states[:, skip : skip + length])
 
     def _word_pieces(self, contexts: Contexts) -> tuple[Ragged, Ints]:
-        """The pieces of every token. Byte-level tokenizers need to know of a space before it."""
+        """The pieces of each token in the targets' documents.
+
+        Byte-level tokenizers need to know of a space before it.
+        """
         tokens, split = contexts.tokens, self.network.pieces
         orths, spaced = tokens.column(ORTH).tolist(), np.roll(tokens.column(SPACY), 1).tolist()
-        pieces: list[list[int]] = []
-        for index, doc in enumerate(tokens.docs):
-            strings, span = doc.vocab.strings, tokens.by_doc.row(index)
-            spaces = [0, *spaced[span][1:]]
-            pieces += [split(" " * gap + strings[orth]) for orth, gap in zip(orths[span], spaces)]
+        pieces: list[list[int]] = [[]] * len(tokens)
+        for index in np.unique(contexts.docs).tolist():
+            strings, span = tokens.docs[index].vocab.strings, tokens.by_doc.row(index)
+            gaps = [0, *spaced[span][1:]]
+            pieces[span] = [
+                split(" " * gap + strings[orth]) for orth, gap in zip(orths[span], gaps)
+            ]
         sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
         return Ragged(sizes), np.array([piece for word in pieces for piece in word], dtype=np.int64)
 
@@ -173,6 +194,8 @@ class OnnxEncoder:
             if missing := [path for path in paths if not path.is_file()]:
                 raise ModelError(f"The encoder's file {missing[0]} does not exist.")
             return paths
+        if self.name.startswith((".", "~")) or Path(self.name).is_absolute():
+            raise ModelError(f"The encoder's folder {self.name} does not exist.")
         try:
             from huggingface_hub import hf_hub_download
         except ImportError as error:
@@ -195,13 +218,24 @@ def _missing_extra() -> ConfigError:
     return ConfigError('The encoder needs an extra: pip install "spacy-ds-wsd[encoder]"')
 
 
-@lru_cache(maxsize=2)
-def _load(encoder: OnnxEncoder, threads: int) -> _Network:
+def _default_threads() -> int:
+    if multiprocessing.parent_process() is not None:
+        return 1
+    limit = os.environ.get("OMP_NUM_THREADS", "")  # Ray sets it to a worker's share
+    return int(limit) if limit.isdecimal() else 0
+
+
+@lru_cache(maxsize=3)
+def _load(encoder: OnnxEncoder, threads: int, process: int | None) -> _Network:
     """Kept apart from the encoder, which thereby stays a plain value that can be pickled."""
     model, tokenizer = encoder._paths(download=False)
     try:
-        return _Network(model, tokenizer, threads)
+        network = _Network(model, tokenizer, threads)
     except ImportError as error:
         raise _missing_extra() from error
-    except Exception as error:  # nor has onnxruntime
+    except Exception as error:  # onnxruntime's, or the tokenizer's
         raise ModelError(f"{model} cannot be used as an encoder: {error}") from error
+    # Tagging must not be the first to find that a long sentence is too much for the network.
+    if encoder.max_pieces > SAFE_PIECES and not network.takes(encoder.max_pieces):
+        raise ModelError(f"{model} cannot read {encoder.max_pieces} pieces. Lower `max_pieces`.")
+    return network

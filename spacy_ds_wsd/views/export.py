@@ -1,5 +1,6 @@
 """Turning a Hugging Face transformer into a folder that `OnnxEncoder` opens."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,16 +8,19 @@ from typing import Any
 from ..errors import ConfigError, ModelError
 from ..files import atomic_folder
 
+EXPORTED = {"onnx", "onnx/model.onnx", "tokenizer.json"}
+
 
 def export_encoder(name: str, folder: Path, layers: Sequence[int] = (-1,)) -> None:
     """Export the mean of some hidden layers, counted from the end if negative."""
+    # The folder is replaced whole.
+    if {path.relative_to(folder).as_posix() for path in folder.rglob("*")} - EXPORTED:
+        raise ConfigError(f"{folder} holds other files, which would be lost. Choose a new folder.")
     try:
         import torch
         from transformers import AutoModel, AutoTokenizer
     except ImportError as error:
         raise ConfigError('Exporting needs an extra: pip install "spacy-ds-wsd[export]"') from error
-    if folder.exists() and any(folder.iterdir()) and not (folder / "onnx").is_dir():
-        raise ConfigError(f"{folder} holds other files. Choose a new folder.")
     try:
         network = AutoModel.from_pretrained(name, use_safetensors=True).eval()
         tokenizer = AutoTokenizer.from_pretrained(name)
@@ -35,6 +39,7 @@ def export_encoder(name: str, folder: Path, layers: Sequence[int] = (-1,)) -> No
             states = self.network(input_ids=input_ids, output_hidden_states=True).hidden_states
             return torch.stack([states[layer] for layer in layers]).mean(dim=0)
 
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists operators that we never use
     example = tokenizer(["a small example"] * 2, return_tensors="pt")["input_ids"]
     any_size = torch.export.Dim.DYNAMIC
     with atomic_folder(folder) as scratch:

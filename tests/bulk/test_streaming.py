@@ -1,0 +1,47 @@
+import os
+from itertools import count, islice
+
+import pytest
+
+from spacy_ds_wsd import WsdError
+from spacy_ds_wsd.bulk import streaming
+from spacy_ds_wsd.bulk.documents import tag_documents
+from spacy_ds_wsd.bulk.streaming import PipelineSpec, Worker, stream
+from spacy_ds_wsd.corpora.records import Record
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_an_endless_input_is_read_only_as_needed(sample_model, processes):
+    numbers = count()
+    records = (Record(f"{number} " + "bank. " * 1000) for number in numbers)
+    batches = stream(PipelineSpec(sample_model), tag_documents, records, processes)
+    firsts = [int(one["text"].split()[0]) for batch in islice(batches, 2) for one in batch]
+    batches.close()
+    assert firsts == list(range(8))
+    assert next(numbers) <= 50
+
+
+@pytest.mark.parametrize("bundled", [False, True])
+def test_a_full_vocabulary_stops_growing_and_changes_no_answer(sample_model, monkeypatch, bundled):
+    spec = PipelineSpec(None if bundled else sample_model)
+    growing = Worker(spec)
+    monkeypatch.setattr(streaming, "VOCABULARY_GROWTH", -1)
+    full = Worker(spec)
+    size = len(full.nlp.vocab.strings)
+    for batch in range(3):
+        records = [Record(f"w{batch}x{n} didn't moor by the river bank.") for n in range(20)]
+        assert full(tag_documents, records) == growing(tag_documents, records)
+    assert len(full.nlp.vocab.strings) == size < len(growing.nlp.vocab.strings)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_a_worker_that_dies_is_one_error(sample_model):
+    import multiprocessing
+
+    records = (Record("bank. " * 4000) for _ in count())
+    batches = stream(PipelineSpec(sample_model), tag_documents, records, 2)
+    others = set(multiprocessing.active_children())
+    next(batches)
+    (set(multiprocessing.active_children()) - others).pop().kill()
+    with pytest.raises(WsdError, match="process died"):
+        list(islice(batches, 100))
