@@ -1,0 +1,76 @@
+"""The tutorial and the other guides, run as they are written."""
+
+import json
+import re
+import shlex
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from spacy_ds_wsd.corpora.reading import read_labelled
+from tests.conftest import unavailable
+
+ANSWERS = 4
+
+
+@pytest.fixture
+def follow(root, cli, capsys, tmp_path, monkeypatch):
+    """Runs a page's blocks. Python must print its comments, and an excerpt must be of an asset."""
+    shutil.copytree(root / "assets", tmp_path / "assets")
+    monkeypatch.chdir(tmp_path)
+    assets = [path.read_text("utf-8").splitlines() for path in (root / "assets").iterdir()]
+
+    def follow(name):
+        page, outputs = (root / "docs" / name).read_text("utf-8"), {}
+        for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S):
+            if language == "sh":
+                for program, *arguments in map(shlex.split, block.splitlines()):
+                    any_port = ["--port", 0] if arguments[0] == "label" else []
+                    result = cli(*arguments, *any_port)
+                    assert (program, result.code) == ("ds-wsd", 0), result.out + result.err
+                    outputs[arguments[0]] = result.out
+            elif language == "python":
+                exec(block, outputs)
+                assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", block, re.M)
+            else:
+                assert any(set(block.splitlines()) <= set(lines) for lines in assets)
+        return outputs
+
+    return follow
+
+
+def agree_with_the_model(server):
+    client = server.app.test_client()
+    state = client.get("/state").json["state"]
+    for _ in range(ANSWERS):
+        example = state["example"]
+        label = max(example["senses"], key=lambda sense: sense["chance"])["label"]
+        answer = {"run": state["run"], "row": example["row"], "label": label}
+        state = client.post("/answer", json=answer).json["state"]
+    server.server_close()
+
+
+def test_the_tutorial(follow, cli, monkeypatch, tmp_path):
+    if find_spec("flask") is None:
+        unavailable('needs Flask: pip install ".[label]"')
+    monkeypatch.setattr("werkzeug.serving.BaseWSGIServer.serve_forever", agree_with_the_model)
+    outputs = follow("tutorial.md")
+    labelled, batch = (
+        {record.text for record in read_labelled(f"training/{name}")}
+        for name in ("labels.jsonl", "batch.xlsx")
+    )
+    assert labelled and batch and not labelled & batch
+    assert f"{161 + ANSWERS} label(s): 0 error(s)" in outputs["check"]
+    assert (tmp_path / "training/notes.html").read_text("utf-8").count("<mark") == 81
+    scores = cli("evaluate", "assets/sample-test.jsonl", "--model", "training/model", "--json")
+    assert json.loads(scores.out)["accuracy"] >= 0.8
+
+
+def test_other_languages(follow):
+    assert follow("languages.md")["nlp"].lang == "zh"
+
+
+def test_the_workbench(follow):
+    assert "bank" in (html := follow("workbench.md")["html"])
+    assert re.search(r"\w+\.n\.\d\d", html)

@@ -1,0 +1,95 @@
+from contextlib import closing
+
+import pytest
+
+from spacy_ds_wsd.active.journal import Journal
+from spacy_ds_wsd.active.labelling import Labelling
+from spacy_ds_wsd.active.preparing import prepare
+from spacy_ds_wsd.corpora.records import Record
+from spacy_ds_wsd.errors import ConfigError
+from spacy_ds_wsd.pipeline.loading import new_pipeline
+from spacy_ds_wsd.report.server import listen, make_app
+
+
+@pytest.fixture(scope="module")
+def advisor():
+    return prepare(new_pipeline("blank:en"), [Record("a bank"), Record("b bank")], only=["bank"])[0]
+
+
+@pytest.fixture
+def labelling(flask, advisor, tmp_path):
+    with (
+        closing(Journal(tmp_path / "labels.jsonl")) as journal,
+        closing(Labelling(advisor, {}, journal)) as labelling,
+    ):
+        yield labelling
+
+
+@pytest.fixture
+def client(labelling):
+    return make_app(labelling).test_client()  # no socket: requests go straight to the app
+
+
+@pytest.fixture
+def body(labelling):
+    return {"run": labelling.run, "row": labelling.state()["example"]["row"], "label": "a"}
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1:8765", "LOCALHOST:9000"])
+def test_its_own_page_is_answered(client, body, labelling, host):
+    headers = {"Host": host, "Origin": f"http://{host}", "Sec-Fetch-Site": "same-origin"}
+    reply = client.post("/answer", json=body, headers=headers)
+    assert reply.json["state"]["last"]["labels"] == ["a"]
+    assert '"label": "a"' in labelling.journal.path.read_text()
+    assert reply.headers["Content-Security-Policy"] == "frame-ancestors 'none'"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.test"},
+        {"Host": "localhost.other.test"},
+        {"Host": "other.test", "Origin": "http://other.test"},
+        {"Origin": "http://other.test"},
+        {"Origin": "http://localhost:1"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_other_origins_and_host_names_are_refused(client, body, labelling, headers):
+    assert client.get("/state", headers=headers).status_code == 403
+    assert client.post("/answer", json=body, headers=headers).status_code == 403
+    assert labelling.journal.path.read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [({"row": "0"}, 400), ({"label": 1}, 400), ({"label": "*"}, 400), ({"run": "old"}, 409)],
+)
+def test_bad_answers_are_refused(client, body, labelling, change, status):
+    reply = client.post("/answer", json=body | change)
+    assert (reply.status_code, bool(reply.json["error"])) == (status, True)
+    assert client.post("/answer", data=body).status_code == 400
+    assert labelling.journal.path.read_text() == ""
+
+
+def test_an_answer_sent_twice_counts_once(client, body):
+    assert [client.post("/answer", json=body).status_code for _ in "12"] == [200, 409]
+
+
+def test_an_answer_that_cannot_be_saved_stays_on_the_page(client, body, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Journal, "append", full)
+    reply = client.post("/answer", json=body).json
+    assert "not saved: No space" in reply["error"]
+    assert reply["state"]["example"]["row"] == body["row"]
+
+
+def test_it_listens_on_loopback_and_says_when_the_port_is_taken(flask):
+    with listen(0) as listener:
+        address, port = listener.getsockname()
+        assert address == "127.0.0.1"
+        with pytest.raises(ConfigError, match="another --port"):
+            listen(port)
