@@ -20,7 +20,7 @@ from ..sources.base import Training
 from ..sources.wordnet.common import background_of
 
 # How many sightings' worth the guesses count, where SemCor has counts to correct them.
-READING_PRIOR, WHOLE_PRIOR = 2.0, 2.0
+READING_PRIOR, WHOLE_PRIOR = 2.0, 3.0
 MIN_FEATURE_COUNT = 3
 # SemCor gives these senses, but to a reader they are function words.
 NEVER_TARGETS = ("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "not", "n't")
@@ -70,6 +70,8 @@ def _whole_guess(words: Words, forms: Forms) -> float:
         return 0.7 if len(words) > 2 or words[-1] not in ("to", "in", "on", "for", "it") else 0.4
     if len(words) > 2:
         return 0.8
+    if parts == {"a"}:
+        return 0.55
     return 0.3 if function_words[0] and "n" in parts else 0.4 if all(function_words) else 0.85
 
 

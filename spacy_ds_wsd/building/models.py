@@ -27,6 +27,11 @@ SOURCES = {
     "gloss_topic": block("GlossTopic"),
     "patterns": block("SensePatterns"),
 }
+ENCODER_SOURCES = {
+    **SOURCES,
+    "synset_centroids": block("SynsetCentroids"),
+    "gloss_projection": block("GlossProjection"),
+}
 # Every fifth fully tagged document is held out, and this many of its targets are judged.
 HELD_OUT_STEP, JUDGED = 5, 12_000
 

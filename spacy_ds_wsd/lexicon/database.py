@@ -87,10 +87,6 @@ class WordNet:
                 known += [lemma for lemma in lemmas if lemma not in known]
         return exceptions
 
-    @cached_property
-    def licence(self) -> str:
-        return self._text("LICENSE")
-
     def describe(self, sense_key: str) -> tuple[str, list[str]]:
         """The definition, and the synset's other lemmas. Raises KeyError for an unknown key."""
         entry = _find_line(self._text("index.sense"), sense_key.lower())

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from spacy.attrs import POS
-from spacy.parts_of_speech import IDS as POS_IDS
+from spacy.attrs import POS, TAG
 
 from ..corpora.records import Mark
 from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
@@ -16,6 +15,7 @@ from ..lexicon.inventory import Inventory
 from ..views.tokens import Tokens
 from . import word_classes
 from .spellings import Spellings
+from .tagged_classes import CLASS_OF_POS, tagged_classes
 from .targets import Targets
 from .word_classes import N_CLASSES, NO_TARGET, ClassGuesser
 
@@ -24,18 +24,20 @@ NOUN, VERB = 0, 1
 MIN_CHANCE = 0.05
 PART_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
 
-_CLASS_OF_POS = np.full(max(map(int, POS_IDS.values())) + 1, NO_TARGET)
-_CLASS_OF_POS[[int(POS_IDS[tag]) for tag in PART_OF_TAG]] = list(PART_OF_TAG.values())
+# A kind's low bits are the parts of speech that WordNet allows the word.
+_ALLOWED = np.arange(16, 32)[:, None] >> np.arange(N_CLASSES) & 1
 
 
 class WordNetFinder:
-    """A tagger's part of speech is taken as given. Without one, each is a weighed hypothesis.
+    """A tagger's part of speech is followed, as far as `tagged_classes` says.
+
+    Without one, each is a weighed hypothesis.
 
     state: `keys`, each sense's key after its "%"; `lexnames`; and `irregular` forms by entry.
     """
 
     kind = "wordnet"
-    attrs: tuple[int, ...] = (POS, *word_classes.ATTRS)
+    attrs: tuple[int, ...] = (POS, TAG, *word_classes.ATTRS)
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
         self.inventory, self._state, self._arrays = inventory, dict(state), arrays
@@ -49,9 +51,12 @@ class WordNetFinder:
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         singles, starts, ends, rows = self.spellings.match(tokens)
-        classes = self._classes(tokens, singles)
+        odds = tagged_classes(tokens)
+        classes = self._classes(tokens, singles, odds)
+        # Within an expression, a word's own entries say less than its tag does.
+        tags = np.where(tokens.column(POS)[:, None] != 0, np.floor(odds), classes)
         free = np.ones(len(tokens), dtype=bool) if taken is None else ~taken
-        starts, ends, rows, odds = self._expressions(starts, ends, rows, classes, free)
+        starts, ends, rows, odds = self._expressions(starts, ends, rows, tags, free)
         alone = (free & (classes[:, NO_TARGET] < 0.5)).nonzero()[0]
         starts = np.concatenate([starts, alone])
         order = starts.argsort(kind="stable")
@@ -86,7 +91,7 @@ class WordNetFinder:
         if not any(map(str.isalpha, token.text)):
             return "it is a number, punctuation or a symbol"
         singles = self.spellings.match(tokens)[0]
-        part = _CLASS_OF_POS[token.pos]
+        part = CLASS_OF_POS[token.pos]
         if token.pos_ == "AUX":
             return "it is an auxiliary"
         if token.pos and part == NO_TARGET:
@@ -134,18 +139,14 @@ class WordNetFinder:
             return -1
         return self.inventory.index.get(f"{mark.lemma.lower().replace(' ', '_')}.{PARTS[part]}", -1)
 
-    def _classes(self, tokens: Tokens, singles: Ints) -> Floats:
+    def _classes(self, tokens: Tokens, singles: Ints, tagged: Floats) -> Floats:
         """Each token's chance of being each part of speech, or no target."""
-        tagged = tokens.column(POS).astype(np.intp)
-        classes = np.eye(N_CLASSES).take(_CLASS_OF_POS.take(tagged), axis=0)
-        unknown = ((tagged == 0) & (self.spellings.readings.sizes.take(singles) > 0)).nonzero()[0]
-        if len(unknown):
-            kinds = self.spellings.kinds.take(singles)
-            # A kind's low bits are the parts of speech that WordNet allows the word.
-            allowed = (kinds.take(unknown) % 16 + 16)[:, None] >> np.arange(N_CLASSES) & 1
-            odds = self.guesser(tokens, kinds, unknown) * allowed
-            classes[unknown] = odds / odds.sum(axis=1, keepdims=True)
-        return classes
+        kinds = self.spellings.kinds.take(singles)
+        odds = tagged * _ALLOWED.take(kinds % 16, axis=0)
+        doubtful = ((odds > 0).sum(axis=1) > 1).nonzero()[0]
+        if len(doubtful):
+            odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
+        return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)
 
     def _expressions(
         self, starts: Ints, ends: Ints, rows: Ints, classes: Floats, free: Bools
@@ -154,11 +155,11 @@ class WordNetFinder:
 
         Their positions are struck from `free`.
         """
-        odds = np.ones((len(starts), N_CLASSES))
         # A verb leads its expression, even as "double-check" does, and a noun phrase cannot.
         leads, closes = classes[starts, VERB], classes[ends - 1, VERB]
+        odds = (1 - leads / 2)[:, None].repeat(N_CLASSES, axis=1)
         odds[:, VERB] = np.maximum(leads, closes)
-        odds[:, NOUN] = (1 - closes) * (1 - leads / 2)
+        odds[:, NOUN] *= 1 - closes
         kinds = self.spellings.kinds.take(rows)
         fits = (odds[:, :NO_TARGET] * (kinds[:, None] >> np.arange(NO_TARGET) & 1)).max(axis=1)
         likely = ((self.spellings.whole.take(rows) >= 0.5) & (fits >= 0.5)).nonzero()[0]
@@ -168,7 +169,8 @@ class WordNetFinder:
             if free[start : start - minus_length].all():
                 free[start : start - minus_length] = False
                 kept.append(match)
-        return starts[kept], ends[kept], rows[kept], odds[kept]
+        # A class that barely fits serves only where there is no other: "made up" is no adjective.
+        return starts[kept], ends[kept], rows[kept], odds[kept] ** 4
 
     def _targets(self, starts: Ints, ends: Ints, rows: Ints, odds: Floats) -> Targets:
         """Weigh each match's readings, and drop the matches that are left with none."""

@@ -11,6 +11,7 @@ from ..lexicon.inflection import inflections
 from ..model import storage
 from ..model.model import Model
 from ..sources.word_vectors import WordVectors
+from . import registered_wordnet  # noqa: F401
 from .blocks import rebuild
 
 FOLDER = Path(__file__).parent.parent / "data" / "wordnet"

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from . import registered, registered_wordnet  # noqa: F401
+from . import registered  # noqa: F401
 from .annotation import EXTENSIONS, register_extensions
 from .component import SenseDisambiguator
 from .presets import block

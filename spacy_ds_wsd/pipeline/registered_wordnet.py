@@ -4,6 +4,7 @@ from spacy import registry
 from spacy.attrs import LOWER
 
 from ..sources.wordnet.collocations import Likelihood
+from ..sources.wordnet.encoded import GlossProjection, SynsetCentroids
 from ..sources.wordnet.patterns import SensePatterns
 from ..sources.wordnet.rank import SenseRank
 from ..sources.wordnet.topic import GlossTopic
@@ -28,3 +29,13 @@ def gloss_topic(width: int = 128, weight: float = 0.9) -> GlossTopic:
 @registry.misc("ds_wsd.SensePatterns.v1")
 def sense_patterns(width: int = 32, weight: float = 0.5) -> SensePatterns:
     return SensePatterns(width, weight)
+
+
+@registry.misc("ds_wsd.SynsetCentroids.v1")
+def synset_centroids(weight: float = 0.7) -> SynsetCentroids:
+    return SynsetCentroids(weight)
+
+
+@registry.misc("ds_wsd.GlossProjection.v1")
+def gloss_projection(weight: float = 0.5) -> GlossProjection:
+    return GlossProjection(weight)

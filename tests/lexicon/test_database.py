@@ -50,9 +50,8 @@ def test_senses_are_in_rank_order(tiny):
     ]
 
 
-def test_exceptions_and_licence(tiny):
+def test_exceptions(tiny):
     assert tiny.exceptions["n"] == {"topps": ["top", "spinner"]}
-    assert tiny.licence == "Made up for a test.\n"
 
 
 def test_describe_parses_no_other_synset(tiny):
