@@ -42,14 +42,18 @@ def recipe(config: str) -> Language:
 
 def word_examples(word: str, base: str) -> Labelled:
     """One of the four words, with its own tokens and tags. The base adds lemmas and a parse."""
-    return Labelled.gather(_tagged(read_senseval_word(word), base))
+    return Labelled.gather(tagged(read_senseval_word(word), base))
 
 
 def senseval3_examples(folder: Path, part: str, base: str) -> list[Record]:
-    """As the paper has them: the first answer only, and no unassignable test item."""
+    return as_in_the_paper(tagged(senseval3(folder, part), base), part)
+
+
+def as_in_the_paper(records: Sequence[Record], part: str) -> list[Record]:
+    """Senseval-3 examples with their first answer only, and no unassignable test item."""
     records = [
         replace(one, marks=[replace(mark, labels=mark.labels[:1]) for mark in one.marks])
-        for one in _tagged(senseval3(folder, part), base)
+        for one in records
     ]
     return [one for one in records if part == "train" or one.marks[0].labels != (UNASSIGNABLE,)]
 
@@ -70,7 +74,7 @@ class KeptEncoder:
         return np.load(path)
 
 
-def _tagged(records: Sequence[Record], base: str) -> list[Record]:
+def tagged(records: Sequence[Record], base: str) -> list[Record]:
     nlp = pipeline(base)
     path = _kept(
         [nlp.lang, nlp.meta["name"], nlp.meta["version"], *(r.text for r in records)], ".spacy"

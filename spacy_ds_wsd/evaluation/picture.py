@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +10,15 @@ from spacy.language import Language
 
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
-from ..evidence.arrays import Floats, Ints
+from ..evidence.arrays import Bools, Floats, Ints
 from ..learn.bootstrapping import UNKNOWN
+from ..model.ensemble import Policy
 from ..model.labelled import Labelled
 from ..model.terms import Terms
+from ..model.trainer import Trainer
 from ..pipeline.loading import component_of
 from ..pipeline.preparation import Upstream
+from ..views.contexts import Contexts
 from .few_labels import Trials, draw_per_sense
 from .rivals import Rivals, published_propagation
 
@@ -32,6 +35,7 @@ class Picture:
     """Each array has a row per example. Senses are indices into `senses`, or `UNKNOWN`.
 
     seeds: the labels that the methods were shown.
+    scored: the examples whose labels were hidden, and that accuracy is taken on.
     """
 
     lemma: str
@@ -39,12 +43,12 @@ class Picture:
     points: Floats
     gold: Ints
     seeds: Ints
+    scored: Bools
     answers: Mapping[str, Ints]
 
     def accuracy(self, method: str) -> float | None:
-        """On the labels that were hidden, if any were."""
-        hidden = (self.gold != UNKNOWN) & (self.seeds == UNKNOWN)
-        return float((self.answers[method] == self.gold)[hidden].mean()) if hidden.any() else None
+        right = (self.answers[method] == self.gold)[self.scored]
+        return float(right.mean()) if len(right) else None
 
 
 def picture(
@@ -55,8 +59,13 @@ def picture(
     texts: Iterable[str] = (),
     per_sense: int = 5,
     seed: int = 0,
+    is_test: Callable[[Record], bool] | None = None,
 ) -> Picture:
-    """Show each method `per_sense` labels of each sense. `texts` add examples with no label."""
+    """Show each method `per_sense` labels of each sense, and score it on the others.
+
+    texts: raw text, whose occurrences of the term are drawn too.
+    is_test: picks records that are never shown. Only they are then scored.
+    """
     wsd, rng = component_of(nlp), np.random.default_rng(seed)
     trainer = wsd.recipe.trainer(nlp)
     upstream = Upstream(
@@ -81,21 +90,38 @@ def picture(
     gold = np.concatenate([trials.slots, *(np.full(len(one), UNKNOWN) for one in batches[1:])])
     if len(gold) < MIN_POINTS:
         raise DataError(f"{lemma!r} has {len(gold)} examples. A picture needs {MIN_POINTS}.")
-    shown = draw_per_sense(trials.senses, per_sense, rng)
+    test = np.zeros(len(gold), dtype=bool)
+    test[trials.rows] = [bool(is_test and is_test(one)) for one in trials.labelled.records]
+    choices = trials.rows[~test[trials.rows]]
+    shown = choices[draw_per_sense(trials.senses[choices], per_sense, rng)]
     seeds = np.where(np.isin(np.arange(len(gold)), shown), gold, UNKNOWN)
 
     rivals = Rivals(batches, K)
-    docs = [one.tokens.docs[index] for one in batches for index in np.unique(one.docs)]
-    model = trainer.fit(trials.labelled, trials.whole, shown, docs if trainer.propagates else None)
-    decided = [model.ensemble.decide(batch, wsd.policy) for batch in batches]
     answers = {
         "SVM": rivals.svm(seeds),
         "nearest-neighbour bootstrapping": rivals.nearest_neighbour(seeds),
         "propagation as published": rivals.propagated(rivals.graph(seeds, "js")),
-        "ds_wsd": np.concatenate([one.frames.argmax(one.probs) for one in decided]),
+        "ds_wsd": _own_answers(trainer, wsd.policy, trials, shown, batches),
     }
     answers = {name: np.where(seeds == UNKNOWN, one, seeds) for name, one in answers.items()}
-    return Picture(lemma, senses, isomap(rivals.distances), gold, seeds, answers)
+    scored = test if is_test else gold != seeds
+    return Picture(lemma, senses, isomap(rivals.distances), gold, seeds, scored, answers)
+
+
+def _own_answers(
+    trainer: Trainer, policy: Policy, trials: Trials, shown: Ints, batches: Sequence[Contexts]
+) -> Ints:
+    """Of a model trained on the labels shown, with all the documents as unlabelled text."""
+    docs = [one.tokens.docs[index] for one in batches for index in np.unique(one.docs)]
+    with warnings.catch_warnings():
+        # With every label shown there is no unlabelled example, which is no fault here.
+        warnings.filterwarnings("ignore", "The unlabelled text was not used")
+        raw = docs if trainer.propagates else None
+        ensemble = trainer.fit(trials.labelled, trials.whole, shown, raw).ensemble
+    slots = np.array([trials.inventory.senses.index(one) for one in ensemble.inventory.senses])
+    known = (batch.with_lemmas(ensemble.inventory, batch.lemmas) for batch in batches)
+    decided = [ensemble.decide(batch, policy) for batch in known]
+    return slots[np.concatenate([one.frames.argmax(one.probs) for one in decided])]
 
 
 def isomap(distances: Floats) -> Floats:

@@ -105,7 +105,13 @@ def _needs_encoder(source: Source) -> bool:
 
 
 def _raw_docs(upstream: Upstream, texts: Iterable[str]) -> Iterator[Doc]:
-    for doc in upstream.read(track(texts, "Reading unlabelled text")):
+    for doc in upstream.read(map(_checked_text, track(texts, "Reading unlabelled text"))):
         # No view reads the tagger's activations, which outweigh the rest of a Doc.
         doc.tensor = np.zeros((0,), dtype=np.float32)
         yield doc
+
+
+def _checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise ConfigError(f"`unlabelled` takes a path or strings, not {type(text).__name__}.")
+    return text

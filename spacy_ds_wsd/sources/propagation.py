@@ -7,14 +7,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import WsdWarning
-from ..evidence.arrays import Arrays
+from ..evidence.arrays import Arrays, Ints
 from ..learn.distances import DISTANCES
 from ..views.contexts import Contexts
 from .base import Training, rows_by_lemma
+from .cues import Cues
+from .guesses import surest
 from .pool import Pool, Space
 from .sense_graph import SenseGraph
 from .sparse import attrs_of
 from .student import Student, fit_student
+
+NONE = np.empty(0, dtype=np.intp)
+NOTHING_TO_LEARN = (
+    "The unlabelled text was not used. That needs a term with several senses, labels or cue "
+    "words for it, and occurrences that are not labelled already."
+)
 
 
 @dataclass(frozen=True)
@@ -45,24 +53,30 @@ class Propagation:
         return self.space.vectors > 0
 
     def prepare(self, training: Training) -> "PreparedPropagation":
-        """Build a graph for each lemma that has labels, unlabelled examples and several senses."""
+        """Build a graph for each lemma that has several senses, seeds, and examples to reach."""
         contexts, unlabelled = training.contexts, training.unlabelled
-        raw = {} if unlabelled is None else dict(rows_by_lemma(unlabelled))
-        graphs = {}
-        for lemma, rows in rows_by_lemma(contexts):
-            if unlabelled is None or lemma not in raw or contexts.inventory.frames.sizes[lemma] < 2:
+        if not unlabelled:
+            return PreparedPropagation(self, {}, {})
+        cues = Cues(weight=1).load(Cues(weight=1).fit(training)) if training.hints else None
+        by_lemma, graphs, guesses = dict(rows_by_lemma(contexts)), {}, {}
+        for lemma, raw_rows in rows_by_lemma(unlabelled):
+            if contexts.inventory.frames.sizes[lemma] < 2:
                 continue
+            rows = by_lemma.get(lemma, NONE)
             labelled = contexts.take(rows)
-            pool = self._pool(labelled, unlabelled.take(raw[lemma]))
-            seeds = pool.nodes(labelled), training.labels[rows]
-            if len(pool) == len(np.unique(seeds[0])):
+            raw = self._distinct(unlabelled.take(raw_rows), labelled)
+            if not len(raw):
                 continue
-            names = DISTANCES if self.distance == "auto" else (self.distance,)
-            rivals = [SenseGraph(pool, name, self.k, self.balance, *seeds) for name in names]
-            if len(rivals) > 1:
-                rivals.sort(key=lambda graph: graph.entropy(self.criterion))
-            graphs[lemma] = rivals[0]
-        return PreparedPropagation(self, graphs)
+            guessed, slots = (NONE, NONE) if cues is None else surest(cues(raw), len(rows))
+            if not len(rows) and len(np.unique(slots)) < 2:
+                continue
+            pool = self._pool(labelled, raw)
+            guesses[lemma] = pool.nodes(raw)[guessed], slots
+            seeds = map(np.append, (pool.nodes(labelled), training.labels[rows]), guesses[lemma])
+            graphs[lemma] = self._graph(pool, *seeds)
+        if not graphs:
+            warnings.warn(NOTHING_TO_LEARN, WsdWarning, stacklevel=2)
+        return PreparedPropagation(self, graphs, guesses)
 
     def fit(self, training: Training) -> Arrays:
         return self.prepare(training).fit(training)
@@ -70,31 +84,46 @@ class Propagation:
     def load(self, arrays: Arrays) -> Student:
         return Student(self.space.views, arrays)
 
-    def _pool(self, labelled: Contexts, unlabelled: Contexts) -> Pool:
+    def _distinct(self, unlabelled: Contexts, labelled: Contexts) -> Contexts:
+        """Up to `max_examples`, with no copies of each other or of a labelled example."""
         # The ids are hashes, so the lowest are a random sample, whatever the order of the text.
         ids, rows = np.unique(self.space.node_ids(unlabelled), return_index=True)
-        if len(ids) > self.max_examples:
+        rows = rows[~np.isin(ids, self.space.node_ids(labelled))]
+        if len(rows) > self.max_examples:
             warnings.warn(
-                f"{labelled.inventory.lemmas[labelled.lemmas[0]]!r} has {len(ids)} distinct "
-                f"unlabelled examples. Propagation uses {self.max_examples} of them; raise its "
+                f"{unlabelled.inventory.lemmas[unlabelled.lemmas[0]]!r} has {len(rows):,} distinct "
+                f"unlabelled examples. Propagation uses {self.max_examples:,} of them; raise its "
                 "`max_examples` to use more.",
                 WsdWarning,
                 stacklevel=2,
             )
-        ids, rows = ids[: self.max_examples], rows[: self.max_examples]
+        return unlabelled.take(rows[: self.max_examples])
+
+    def _pool(self, *batches: Contexts) -> Pool:
         memo = {} if self.memo is None else self.memo
-        key = self.space, np.union1d(ids, self.space.node_ids(labelled)).tobytes()
+        key = self.space, np.union1d(*map(self.space.node_ids, batches)).tobytes()
         if key not in memo:
-            memo[key] = Pool(self.space, [labelled, unlabelled.take(rows)])
+            memo[key] = Pool(self.space, batches)
         return memo[key]
+
+    def _graph(self, pool: Pool, nodes: Ints, labels: Ints) -> SenseGraph:
+        if self.distance != "auto":
+            return SenseGraph(pool, self.distance, self.k, self.balance, nodes, labels)
+        graphs = (SenseGraph(pool, name, self.k, self.balance, nodes, labels) for name in DISTANCES)
+        return min(graphs, key=lambda graph: graph.entropy(self.criterion))
 
 
 @dataclass(frozen=True)
 class PreparedPropagation:
-    """The graphs of one training set, by lemma. It can be fitted on any part of that set."""
+    """The graphs of one training set, by lemma. It can be fitted on any part of that set.
+
+    guesses: the nodes and slots that an inventory's cues add to the labels. They are seeds in
+        every fold, and are never held out, so nothing is calibrated on them.
+    """
 
     source: Propagation
     graphs: Mapping[int, SenseGraph]
+    guesses: Mapping[int, tuple[Ints, Ints]]
 
     @property
     def weight(self) -> float:
@@ -102,11 +131,12 @@ class PreparedPropagation:
 
     def fit(self, training: Training) -> Arrays:
         frames, parts = training.contexts.inventory.frames, []
-        for lemma, rows in rows_by_lemma(training.contexts):
-            if (graph := self.graphs.get(lemma)) is None:
-                continue
-            nodes, n_senses = graph.pool.nodes(training.contexts.take(rows)), frames.sizes[lemma]
-            shares = graph.spread(nodes, training.labels[rows], n_senses)
+        by_lemma = dict(rows_by_lemma(training.contexts))
+        for lemma, graph in self.graphs.items():
+            shown = training.take(by_lemma.get(lemma, NONE))
+            gold, n_senses = (graph.pool.nodes(shown.contexts), shown.labels), frames.sizes[lemma]
+            nodes, labels = map(np.append, gold, self.guesses[lemma])
+            shares = graph.spread(nodes, labels, n_senses)
             slots = np.where(shares.any(axis=1), shares.argmax(axis=1), n_senses)
             # A held-out example must be as new to the classifier as the text that it will tag.
             taught = np.ones(len(slots), dtype=bool)

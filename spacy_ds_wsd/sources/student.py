@@ -35,7 +35,7 @@ def fit_student(parts: Sequence[tuple[int, Features, Ints]], frames: Ragged) -> 
     for name in ("bias", "per_feature"):
         values = arrays[name] * SHARPNESS
         arrays[name], arrays[f"unreached_{name}"] = np.delete(values, extra), values[extra]
-    arrays["unreached_bias"][~np.isin(extra, seen)] = -np.inf
+    arrays["unreached_bias"] = np.where(np.isin(extra, seen), 0, -np.inf).astype(np.float32)
     return arrays
 
 
@@ -53,6 +53,7 @@ class Student(SparsePredictor):
         extra, (bias, per_feature) = wide.offsets[1:] - 1, self.unreached
         unreached = sums[extra] + bias[lemmas] + per_feature[lemmas] * known
         assert self.per_feature is not None
-        scores = np.delete(sums, extra) + self.bias[contexts.senses]
-        scores += self.per_feature[contexts.senses] * frames.spread(known)
-        return Masses.from_scores(frames, scores, (known > 0) & (frames.max(scores) > unreached))
+        fits = np.delete(sums, extra) + self.per_feature[contexts.senses] * frames.spread(known)
+        # Before the prior is added, or a small island would lose to any common sense.
+        reached = (known > 0) & (frames.max(fits) > unreached)
+        return Masses.from_scores(frames, fits + self.bias[contexts.senses], reached)
