@@ -67,7 +67,10 @@ class Word:
             model = advisor.fit(labels)
             assessment = advisor.assess(model)
             suggested.append(accuracy(model))
-            estimated.append(assessment.accuracy(np.arange(len(raw))) or 0.0)
+            # A model that has met one sense gives no estimate.
+            estimated.append(
+                max(advisor.estimates(model, assessment, labels).values(), default=np.nan)
+            )
         return {"random": random, "suggest": suggested, "estimate": estimated}
 
 
@@ -89,7 +92,7 @@ def main(
     for name in words.split(","):
         word = Word(nlp, name)
         runs = [word.trial(seed) for seed in track(range(trials), name)]
-        curves[name] = {way: np.mean([one[way] for one in runs], 0).tolist() for way in runs[0]}
+        curves[name] = {way: np.nanmean([one[way] for one in runs], 0).tolist() for way in runs[0]}
     curves["mean"] = {
         way: np.mean([one[way] for one in curves.values()], 0).tolist()
         for way in ("random", "suggest", "estimate")

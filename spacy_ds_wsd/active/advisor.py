@@ -45,16 +45,6 @@ class Assessment:
             return None
         return next(answers(self.decisions.take(self.places[[row]]), self.senses))
 
-    def accuracy(self, rows: Ints) -> float | None:
-        """The expected accuracy on some rows: their mean confidence.
-
-        Cross-validating the labels would understate it, as they were chosen for being hard.
-        """
-        places = self.places[rows]
-        if self.decisions is None or not (places >= 0).any():
-            return None
-        return float(self.decisions.confidence[places[places >= 0]].mean())
-
     def reason(self, row: int) -> str:
         """Why a row is worth a label, in the user's words."""
         answer = self.answer(row)
@@ -110,6 +100,35 @@ class Advisor:
         doubts[known] = doubt(margin, decisions.masses.ignorance, decisions.conflict)
         places[known] = np.arange(len(known))
         return Assessment(doubts, places, decisions, inventory.senses)
+
+    def estimates(
+        self, model: Model | None, assessment: Assessment, labels: Labels
+    ) -> dict[str, float]:
+        """Each term's expected accuracy on text like the pool. `model` was fitted on `labels`.
+
+        An open row counts with its confidence, and a labelled one with whether it was answered
+        rightly when held out. Either alone misleads, as the hard rows are the ones labelled.
+        """
+        if model is None or assessment.decisions is None:
+            return {}
+        ensemble, confidence = model.ensemble, assessment.decisions.confidence
+        held, inventory = ensemble.held_out, ensemble.inventory
+        right = np.zeros(0, dtype=bool)
+        if len(held):
+            verdict = ensemble.fusion(self.policy.combiner)(held.masses, held.support, held.groups)
+            right = held.masses.frames.argmax(verdict.probs) == held.labels
+        is_open, estimates = self.pool.still_open(labels), {}
+        for lemma, rows in self.pool.by_lemma.items():
+            if assessment.places[rows[0]] >= 0:
+                chances = np.concatenate(
+                    [
+                        confidence[assessment.places[rows[is_open[rows]]]],
+                        right[held.groups == inventory.groups[inventory.index[lemma]]],
+                    ]
+                )
+                if len(chances):
+                    estimates[lemma] = float(chances.mean())
+        return estimates
 
     def rank(self, assessment: Assessment, labels: Labels) -> Iterator[int]:
         """The open rows, best first. Terms get labels in proportion to their mean doubt."""

@@ -21,9 +21,12 @@ class Journal:
             raise ConfigError(f"{path}: answers are saved as JSONL. Name a .jsonl file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path = path
+        self._is_new = False
+        existed = path.exists()
         self._file = path.open("a+b", buffering=0)
         try:
             self._claim()
+            self._is_new = not existed
             self._mend()
             self.records = list(read_labelled(path)) if self._content().strip() else []
         except BaseException:
@@ -40,7 +43,11 @@ class Journal:
         self._cut(self._content().rstrip().rfind(b"\n") + 1)
 
     def close(self) -> None:
+        """A run that saved nothing leaves no file behind."""
+        unused = self._is_new and not self._file.seek(0, os.SEEK_END)
         self._file.close()
+        if unused:
+            self.path.unlink(missing_ok=True)
 
     def _claim(self) -> None:
         """Lock the file, since a second server's undo would remove this one's answers."""

@@ -48,6 +48,7 @@ class Labelling:
         self._revision = self._fitted = 0
         self._closed = False
         self._problem: str | None = None
+        self._current: int | None = None
         self._assessment, self._queue, self._estimates = self._refit(self._labels)
         self._advance()
         self._worker = threading.Thread(target=self._keep_fitted, daemon=True)
@@ -151,7 +152,7 @@ class Labelling:
         self._queue = [row for row in self._queue if is_open[self.pool.originals[row]]]
         if not self._queue:
             self._queue = list(islice(self.advisor.rank(self._assessment, self._labels), 5))
-        self._current: int | None = self._queue[0] if self._queue else None
+        self._current = self._queue[0] if self._queue else None
 
     def _touch(self) -> None:
         self._revision += 1
@@ -175,12 +176,13 @@ class Labelling:
                 self._changed.notify_all()
 
     def _refit(self, labels: Labels) -> tuple[Assessment, list[int], dict[str, float]]:
-        assessment = self.advisor.assess(self.advisor.fit(labels))
-        estimates = {}
-        for lemma, count in self._counts(labels).items():
-            estimate = assessment.accuracy(self.pool.by_lemma[lemma])
-            if estimate is not None and count >= MIN_LABELS_FOR_ESTIMATE:
-                estimates[lemma] = estimate
+        model, counts = self.advisor.fit(labels), self._counts(labels)
+        assessment = self.advisor.assess(model)
+        estimates = {
+            lemma: estimate
+            for lemma, estimate in self.advisor.estimates(model, assessment, labels).items()
+            if counts[lemma] >= MIN_LABELS_FOR_ESTIMATE
+        }
         return assessment, list(islice(self.advisor.rank(assessment, labels), QUEUE)), estimates
 
     def _counts(self, labels: Labels) -> Counter[str]:

@@ -124,7 +124,7 @@ def label(
         server = make_server(labelling, listener)
         say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
         serve(server)
-    say(f"The answers are in {output}.")
+    say(f"The answers are in {output}." if output.exists() else "Nothing was labelled.")
 
 
 @reads_labels

@@ -71,7 +71,8 @@ def audit(
         except DataError as problem:
             unreadable(problem)
     if not any(mark.labels for record in records for mark in record.marks):
-        findings.append(Finding(ERROR, "no-labels", str(paths[0]), "there is no usable label"))
+        if not any(finding.severity == ERROR for finding in findings):
+            findings.append(Finding(ERROR, "no-labels", str(paths[0]), "there is no usable label"))
         return Audit(0, findings, [])
 
     with warnings.catch_warnings():

@@ -35,17 +35,29 @@ def test_what_the_labels_do_not_explain_comes_first(advise):
     texts = [kind.format(n) for kind in (RIVER, MONEY, "planes {} bank steeply") for n in (7, 8)]
     advisor, labels = advise(texts, labelled=known)
     assert suggested(advisor, labels, 1)[0].text.startswith("planes")
-    assessment, rows = advisor.assess(advisor.fit(labels)), np.arange(10, 16)
-    answers = [assessment.answer(row) for row in rows]
+    model = advisor.fit(labels)
+    assessment = advisor.assess(model)
+    answers = [assessment.answer(row) for row in range(10, 16)]
     assert [answer.best for answer in answers[:4]] == ["mudd", "mudd", "cash", "cash"]
-    assert assessment.accuracy(rows) == pytest.approx(np.mean([a.confidence for a in answers]))
+    expected = (len(known) + sum(answer.confidence for answer in answers)) / 16
+    assert advisor.estimates(model, assessment, labels) == {"bank": pytest.approx(expected)}
+
+
+def test_labels_that_were_only_memorised_do_not_raise_the_estimate(advise):
+    coins = np.random.default_rng(0).choice(["heads", "tails"], 60).tolist()
+    known = [marked(f"a{n} b{n} bank c{n} d{n}", coin) for n, coin in enumerate(coins)]
+    advisor, labels = advise(["a bank"], labelled=known)
+    model = advisor.fit(labels)
+    assessment = advisor.assess(model)
+    assert [assessment.answer(row).best for row in labels] == coins
+    assert advisor.estimates(model, assessment, labels)["bank"] < 0.7
 
 
 def test_a_model_that_has_met_one_sense_is_not_believed(advise):
     advisor, labels = advise(["the bank shut"], labelled=[marked("river bank", "river")])
-    assessment = advisor.assess(advisor.fit(labels))
+    assessment = advisor.assess(model := advisor.fit(labels))
     assert assessment.answer(1) is None
-    assert assessment.accuracy(np.arange(2)) is None
+    assert advisor.estimates(model, assessment, labels) == {}
 
 
 def test_duplicates_and_labelled_texts_are_not_asked_about(advise):

@@ -67,3 +67,11 @@ def test_a_full_disk_leaves_no_trace(path, monkeypatch):
 def test_two_servers_cannot_share_a_file(path):
     with closing(Journal(path)), pytest.raises(ConfigError, match="in use"):
         Journal(path)
+
+
+def test_only_a_new_file_that_stayed_empty_is_removed(path):
+    Journal(path).close()
+    assert not path.exists()
+    path.touch()
+    Journal(path).close()
+    assert path.exists()

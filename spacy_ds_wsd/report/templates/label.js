@@ -1,4 +1,5 @@
 const POLL_MS = 400;
+const LONG_CHARS = 300;
 const DIGITS = "1234567890";
 let state = null;
 let busy = false;
@@ -45,6 +46,7 @@ function drawExample({ example, last }) {
   byId("term").textContent = example.term;
   byId("reason").replaceChildren(`Asked because: ${example.reason} · `, element("bdi", "", example.place.split("/").at(-1)));
   text.replaceChildren(example.before, word, example.after);
+  text.classList.toggle("long", text.textContent.length > LONG_CHARS);
   text.scrollTop = word.offsetTop - text.clientHeight / 2;
   byId("senses").replaceChildren(...example.senses.map(senseButton));
   if (!example.senses.length) byId("senses").append(element("p", "soft", "This term has no senses yet. Press A to name the first."));
