@@ -28,6 +28,11 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(scope="session", name="unavailable")
+def unavailable_fixture():
+    return unavailable
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(os.environ.get("DS_WSD_DATA", ROOT.parent / "shared")).resolve()

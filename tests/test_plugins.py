@@ -18,7 +18,7 @@ sources = {
 combiner = {"@misc": "example.MostReliable.v1"}
 spacy_ds_wsd.train(sys.argv[1], sources=sources).to_disk(sys.argv[2])
 nlp = spacy.load(sys.argv[2], config={"components.ds_wsd.combiner": combiner})
-docs = nlp.pipe(["New Bank and so on and so on", "new bank", "new line", "new line and so on and on"])
+docs = nlp.pipe(["New Bank and so on", "new bank", "new line", "new line and so on and on"])
 print(json.dumps([(doc[1]._.sense, doc[1]._.sense_conflict) for doc in docs]))
 """
 

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import pickle
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +26,7 @@ def tag_shards(
     *,
     workers: int | None = None,
     address: str | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Each shard's result, as it comes. Ray starts only if there is something left to do."""
     spec = replace(spec, model=_absolute(spec.model), base=_absolute(spec.base))
     fingerprint = _fingerprint(spec, options)

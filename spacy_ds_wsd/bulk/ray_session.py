@@ -14,6 +14,8 @@ _NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
 # Despite its name, this keeps Ray on loopback on every system.
 _LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
+# Ray's core would log an error about restarting actors, which Ray Data takes care of.
+_QUIET_CORE = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
 
 
 def require_ray() -> None:
@@ -26,7 +28,8 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
     """Yield the `ray` module, connected. A connection that the caller made is used as it is."""
     require_ray()
     with ExitStack() as stack:
-        stack.enter_context(patch.dict(os.environ, _NO_STATISTICS | ({} if address else _LOOPBACK)))
+        settings = _QUIET_CORE | dict(os.environ) | _NO_STATISTICS | ({} if address else _LOOPBACK)
+        stack.enter_context(patch.dict(os.environ, settings))
         import ray
 
         if not ray.is_initialized():

@@ -1,6 +1,8 @@
 """`ds-wsd bulk`."""
 
+import sys
 from collections.abc import Iterable
+from contextlib import closing, redirect_stdout
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -66,7 +68,9 @@ def bulk(
     spec = PipelineSpec(model, base and chosen_base(base), settings)
     options = ReadOptions(encoding=encoding, text_column=text_column)
     results = tag_shards(shards, spec, options, workers=workers, address=address)
-    _report(track(results, "Tagging files", len(shards)), output)
+    # Ray prints its notices, such as of a dead worker. Closing stops Ray after Ctrl-C too.
+    with redirect_stdout(sys.stderr), closing(results):
+        _report(track(results, "Tagging files", len(shards)), output)
 
 
 def _report(results: Iterable["Result"], output: Path) -> None:

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 import spacy
@@ -59,7 +60,7 @@ def test_any_text_gets_sound_masses(nlp, text):
         assert token._.sense == next(iter(probs)) == token._.sense_set[0]
         assert 0 <= token._.sense_conflict <= 1
     spans = list(doc.spans["senses"])
-    assert all(first.end <= second.start for first, second in zip(spans, spans[1:]))
+    assert all(first.end <= second.start for first, second in pairwise(spans))
     for token, explanation in zip(doc, nlp.get_pipe("ds_wsd").explain_all(doc[:4])):
         assert token.is_space or explanation.sense == token._.sense
         assert token.text in str(explanation)

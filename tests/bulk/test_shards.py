@@ -1,0 +1,131 @@
+"""What a bulk run does with each file. A loop stands in for Ray, which only deals them out."""
+
+import gzip
+import json
+from contextlib import nullcontext
+
+import pytest
+
+from spacy_ds_wsd import train
+from spacy_ds_wsd.bulk import many_files, shard_tagger
+
+RIVER = "Ducks nested on the muddy bank of the river."
+
+
+@pytest.fixture
+def bulk(ray_extra, cli, sample_model, tmp_path, monkeypatch):
+    def deal(ray, shards, arguments, workers):
+        return map(shard_tagger.ShardTagger(*arguments), shards)
+
+    monkeypatch.setattr(many_files, "ray_session", lambda *_: nullcontext())
+    monkeypatch.setattr(many_files, "_run", deal)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    return lambda *args: cli("bulk", "in", "-o", "out", "--model", sample_model, *args)
+
+
+def write(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def read(path):
+    return list(map(json.loads, path.read_text("utf-8").splitlines()))
+
+
+def test_parquet_holds_what_jsonl_does(bulk, tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pa.table({"id": pa.array([1, 2], pa.int8()), "text": [RIVER, ""]})
+    pq.write_table(table, tmp_path / "in" / "a.parquet")
+    assert bulk().code == bulk("--format", "parquet").code == 0
+    written = pq.read_table(tmp_path / "out" / "a.parquet")
+    assert written.schema.field("id").type == pa.int8()
+    rows, lines = written.to_pylist(maps_as_pydicts="strict"), read(tmp_path / "out" / "a.jsonl")
+    assert rows[1] == lines[1] == {"id": 2, "text": "", "spans": []}
+    (span,) = lines[0]["spans"]
+    assert span["label"] == "river"
+    assert {name: rows[0]["spans"][0][name] for name in span} == span
+
+
+def test_fields_of_mixed_types_become_json_text_in_parquet(bulk, tmp_path):
+    import pyarrow.parquet as pq
+
+    write(
+        tmp_path / "in" / "a.jsonl",
+        {"text": "a", "x": 1, "y": 1},
+        {"text": "b", "x": [2], "y": 0.5},
+    )
+    (tmp_path / "in" / "empty.jsonl").touch()
+    assert bulk("--format", "parquet").code == 0
+    columns = pq.read_table(tmp_path / "out" / "a.parquet").to_pydict()
+    assert (columns["x"], columns["y"]) == (["1", "[2]"], [1.0, 0.5])
+    assert not len(pq.read_table(tmp_path / "out" / "empty.parquet"))
+
+
+@pytest.mark.parametrize("output_format", ["jsonl", "parquet"])
+def test_bad_records_are_set_aside_with_their_places(bulk, tmp_path, output_format):
+    lines = [b'{"text": "a"}', b"{oops", b'{"body": "b"}', b'{"text": "\xff"}', b"[]", b""]
+    lines.append(b'{"text": "half a pair \\ud83d", "note": "\\ud83d"}')
+    (tmp_path / "in" / "deep").mkdir()
+    (tmp_path / "in" / "deep" / "a.jsonl.gz").write_bytes(gzip.compress(b"\n".join(lines)))
+    done = bulk("--format", output_format)
+    assert (done.code, "has 2 document(s)" in done.err) == (3, True)
+    rejected = read(tmp_path / "out" / "_rejected" / "deep" / f"a.{output_format}.log")
+    assert [one["place"].rpartition(":")[2] for one in rejected] == ["2", "3", "4", "5"]
+    assert rejected[0]["record"] == "{oops"
+
+
+def test_a_text_that_breaks_the_pipeline_costs_only_itself(bulk, tmp_path, monkeypatch):
+    def fragile(nlp, records, tag=shard_tagger.tag_documents):
+        if any(record.text == "poison" for record in records):
+            raise RuntimeError("no")
+        return tag(nlp, records)
+
+    monkeypatch.setattr(shard_tagger, "tag_documents", fragile)
+    write(tmp_path / "in" / "a.jsonl", *({"text": text} for text in ("a", "poison", "b")))
+    assert "a.jsonl:2: the pipeline failed" in bulk().err
+    assert [line["text"] for line in read(tmp_path / "out" / "a.jsonl")] == ["a", "b"]
+
+
+def test_a_damaged_file_has_no_output_and_stops_no_other(bulk, tmp_path):
+    write(tmp_path / "in" / "good.jsonl", {"text": RIVER})
+    (tmp_path / "in" / "bad.parquet").write_bytes(b"PAR1 nonsense")
+    (tmp_path / "in" / "cut.jsonl.gz").write_bytes(gzip.compress(b'{"text": "a"}\n' * 99)[:-9])
+    done = bulk()
+    assert (done.code, "2 file(s) have no output" in done.err) == (1, True)
+    assert [path.name for path in (tmp_path / "out").glob("*.jsonl")] == ["good.jsonl"]
+
+
+def test_a_file_is_tagged_again_when_anything_behind_it_changes(bulk, tmp_path, labels_file):
+    def tagged(*args):
+        return "Tagged 1 file" in bulk(*args).err
+
+    write(source := tmp_path / "in" / "a.jsonl", {"text": RIVER}, {})
+    assert [tagged(), tagged()] == [True, False]
+    write(source, {"text": RIVER})
+    assert [tagged(), tagged()] == [True, False]
+    assert not list((tmp_path / "out" / "_rejected").iterdir())
+    (tmp_path / "out" / "a.jsonl").unlink()
+    assert tagged()
+    train(labels_file("a [bank|other]")).to_disk(tmp_path / "other")
+    assert tagged("--model", "other")
+    assert tagged("--model", "other", "--min-confidence", 0.5)
+
+
+def test_a_file_that_keeps_killing_workers_is_given_up(bulk, tmp_path, monkeypatch):
+    write(tmp_path / "in" / "a.jsonl", {"text": RIVER})
+    for attempt in range(shard_tagger.MAX_ATTEMPTS):
+        (tmp_path / "out" / ".drafts" / "a.jsonl" / str(attempt)).mkdir(parents=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(many_files, "_clear_drafts", lambda shards: None)
+        assert "workers died on it" in bulk().err
+    assert bulk().code == 0
+
+
+def test_outputs_that_would_clash_are_refused(bulk, tmp_path):
+    assert "no file here" in bulk().err
+    for name in ("a.jsonl", "a.ndjson"):
+        write(tmp_path / "in" / name, {"text": "a"})
+    assert "would both be written" in bulk().err
+    assert "overlap" in bulk("-o", "in/out").err
