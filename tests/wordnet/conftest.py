@@ -1,0 +1,21 @@
+import pytest
+import spacy
+
+
+@pytest.fixture(scope="session")
+def blank():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("ds_wsd")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def tagged(small_english):
+    nlp = spacy.load(small_english, exclude=["ner"])
+    nlp.add_pipe("ds_wsd")
+    return nlp
+
+
+@pytest.fixture(params=["blank", "tagged"])
+def english(request):
+    return request.getfixturevalue(request.param)
