@@ -26,7 +26,7 @@ Job = Callable[[Language, Sequence[Record]], T]
 
 # Past this many strings, spaCy's vocabulary forgets each batch's new words. Forgetting from the
 # start would also turn off the tokenizer's cache of common words.
-VOCABULARY_GROWTH = 100_000
+VOCABULARY_GROWTH = 50_000
 
 
 @dataclass(frozen=True)
