@@ -115,7 +115,7 @@ def _own_answers(
     docs = [one.tokens.docs[index] for one in batches for index in np.unique(one.docs)]
     with warnings.catch_warnings():
         # With every label shown there is no unlabelled example, which is no fault here.
-        warnings.filterwarnings("ignore", "The unlabelled text was not used")
+        warnings.filterwarnings("ignore", "No label was propagated")
         raw = docs if trainer.propagates else None
         ensemble = trainer.fit(trials.labelled, trials.whole, shown, raw).ensemble
     slots = np.array([trials.inventory.senses.index(one) for one in ensemble.inventory.senses])

@@ -1,13 +1,15 @@
 """Fitting an ensemble: the sources on all the labels, and again in folds for the combiner."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from ..evidence.arrays import Ints
+from ..evidence.arrays import Floats, Ints
 from ..evidence.masses import Masses
-from ..sources.base import Source, Training
-from .ensemble import Ensemble
+from ..sources.base import Source, Training, needs_unlabelled
+from ..views.contexts import Contexts
+from .combiners import Learned
+from .ensemble import Ensemble, Policy
 from .folds import inner_folds
 from .held_out import HeldOut, stack_evidence
 
@@ -27,7 +29,20 @@ def fit_ensemble(sources: Mapping[str, Source], training: Training, n_folds: int
     commonest = inventory.frames.argmax(
         np.bincount(training.senses, minlength=len(inventory.senses))
     )
-    return Ensemble.assemble(inventory, sources, fitted, held_out, commonest)
+
+    def ensemble(names: Sequence[str]) -> Ensemble:
+        theirs = held_out.of_sources(np.flatnonzero([name in names for name in sources]))
+        chosen = {name: sources[name] for name in names}
+        return Ensemble.assemble(inventory, chosen, fitted, theirs, commonest)
+
+    def predict(names: Sequence[str]) -> Callable[[Contexts], Floats]:
+        return lambda batch: ensemble(names).decide(batch, Policy(Learned())).probs
+
+    plain = [name for name, source in sources.items() if not needs_unlabelled(source)]
+    for name, source in sources.items():
+        if plain and hasattr(source, "adapt"):
+            fitted[name] = source.adapt(training, predict(plain), predict(list(sources)))
+    return ensemble(list(sources))
 
 
 def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> HeldOut:

@@ -14,7 +14,7 @@ from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..evidence.arrays import Ints
 from ..lexicon.inventory import Inventory
-from ..sources.base import Hint, Source
+from ..sources.base import Hint, Source, needs_unlabelled
 from ..sources.sparse import attrs_of
 from ..sources.word_vectors import WordVectors
 from ..views.contexts import Contexts, Encoder
@@ -53,7 +53,7 @@ class Trainer:
     @property
     def propagates(self) -> bool:
         """Whether any source learns from unlabelled text."""
-        return any(getattr(one, "needs", None) == "unlabelled" for one in self.sources.values())
+        return any(map(needs_unlabelled, self.sources.values()))
 
     def gather(self, records: Iterable[Record]) -> Labelled:
         """The labelled marks of prepared records, each with a lemma."""

@@ -57,12 +57,13 @@ SOURCES: dict[str, dict[str, Block]] = {
         **{name: block("NaiveBayes", view=view) for name, view in PAPER_VIEWS.items()},
         "propagation": PAPER_PROPAGATION,
     },
-    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION},
+    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION, "shares": block("Shares")},
     "encoder": {
         **_DEFAULT_SOURCES,
         "encoder": block("EncoderRidge"),
         "encoder_centroids": block("EncoderCentroids"),
         "propagation": {**_PROPAGATION, "latent": 0.0, "vectors": 0.5},
+        "shares": block("Shares"),
     },
 }
 

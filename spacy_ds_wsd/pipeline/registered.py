@@ -17,6 +17,7 @@ from ..sources.naive_bayes import NaiveBayes
 from ..sources.pool import Space
 from ..sources.prior import Prior
 from ..sources.propagation import Propagation
+from ..sources.shares import Shares
 from ..views.encoder import OnnxEncoder
 from ..views.local import Patterns
 from ..views.syntax import Dependencies
@@ -141,6 +142,12 @@ def propagation(
         raise ConfigError(f"`balance` must be from 0 to 1, not {balance}.")
     space = Space(topical, local, min_count, idf, latent, vectors)
     return Propagation(space, distance, criterion, k, balance, max_examples, weight)
+
+
+@registry.misc("ds_wsd.Shares.v1")
+def shares(weight: float = 1.0) -> Shares:
+    positive(weight=weight)
+    return Shares(weight)
 
 
 @registry.misc("ds_wsd.OnnxEncoder.v1")

@@ -74,6 +74,8 @@ class Source(Protocol):
 
     - `attrs`: the token attributes that it reads;
     - `weight`: how far the learned combiner trusts it before seeing any data;
+    - `adapt(training, from_labels, from_all)`: arrays that replace those of its last `fit`. The
+      two functions give probabilities: from the sources that need no raw text, and from all;
     - `uses_encoder`: true if it calls `Contexts.vectors`;
     - `needs`: a field of `Training`, if it is to be left out when that is empty.
     """
@@ -81,6 +83,10 @@ class Source(Protocol):
     def fit(self, training: Training) -> Arrays: ...
 
     def load(self, arrays: Arrays) -> Predictor: ...
+
+
+def needs_unlabelled(source: Source) -> bool:
+    return getattr(source, "needs", None) == "unlabelled"
 
 
 def rows_by_lemma(contexts: Contexts) -> Iterator[tuple[int, Ints]]:

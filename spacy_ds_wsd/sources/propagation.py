@@ -20,8 +20,8 @@ from .student import Student, fit_student
 
 NONE = np.empty(0, dtype=np.intp)
 NOTHING_TO_LEARN = (
-    "The unlabelled text was not used. That needs a term with several senses, labels or cue "
-    "words for it, and occurrences that are not labelled already."
+    "No label was propagated. That needs a term with several senses, labels or cue words for "
+    "it, and unlabelled examples that differ from the labelled ones."
 )
 
 

@@ -1,6 +1,7 @@
 """Learning from raw text, by every route."""
 
 import warnings
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,10 +13,16 @@ from hypothesis import strategies as st
 from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
-from spacy_ds_wsd import ConfigError, WsdWarning, train
+from spacy_ds_wsd import ConfigError, Masses, WsdWarning, train
+from spacy_ds_wsd.corpora.reading import read_labelled
+from spacy_ds_wsd.evaluation.protocols import CrossValidation
+from spacy_ds_wsd.pipeline.loading import new_pipeline
 from spacy_ds_wsd.pipeline.presets import block
+from spacy_ds_wsd.sources.naive_bayes import NaiveBayes
 from spacy_ds_wsd.sources.sense_graph import SenseGraph
+from spacy_ds_wsd.sources.shares import Shares
 from spacy_ds_wsd.views.contexts import Contexts
+from spacy_ds_wsd.views.topical import Topical
 
 # Labels have each sense's first words only. The raw text ties those to its other words.
 WORDS = {
@@ -157,6 +164,44 @@ def test_an_inventorys_cues_seed_the_graph_without_any_label(tmp_path):
     assert len(model(nlp).ensemble.held_out) == 0
 
 
+@pytest.mark.parametrize("common", WORDS)
+def test_a_common_sense_gets_back_the_share_that_another_source_takes(labels, common):
+    class Biased:
+        """Stands for a propagation that favours the rare sense."""
+
+        needs, weight = "unlabelled", 1.0
+
+        def fit(self, training):
+            return {}
+
+        def load(self, arrays):
+            def predict(contexts):
+                rare = np.array(contexts.inventory.senses)[contexts.senses] != common
+                # Silent on the labelled examples, so that it keeps its weight.
+                raw = np.full(len(contexts), len(contexts.tokens.docs) != 8)
+                return Masses.from_scores(contexts.frames, 70.0 * rare, raw)
+
+            return predict
+
+    nlp = new_pipeline("blank:en")
+    data = CrossValidation(nlp, read_labelled(labels))
+    sources = {"words": NaiveBayes(Topical(5), 0.1, 1.0), "shares": Shares(1.0)}
+    raw = [f"{words[0]} bank {words[2]}" for words in WORDS.values()] * 200
+    raw += [f"{WORDS[common][0]} bank {WORDS[common][2]}"] * 600
+
+    def boosts(**more):
+        trainer = replace(data.trainer, sources=sources | more)
+        fitted = trainer.fit(data.labelled, data.whole, np.arange(8), map(nlp.make_doc, raw))
+        scores = fitted.ensemble.arrays["sources/shares/scores"]
+        return dict(zip(fitted.ensemble.inventory.senses, np.exp(scores)))
+
+    assert boosts() == pytest.approx(dict.fromkeys(WORDS, 1), abs=0.02)
+    # 800 examples and 10 of smoothing are its due, and it gets only the 10.
+    assert boosts(biased=Biased()) == pytest.approx(
+        dict.fromkeys(WORDS, 1) | {common: 81}, rel=0.02
+    )
+
+
 def test_past_the_limit_a_sample_is_used(labels):
     with pytest.warns(WsdWarning, match="70 distinct unlabelled examples. Propagation uses 50"):
         nlp = train(labels, config=with_propagation(max_examples=50), unlabelled=RAW)
@@ -165,13 +210,13 @@ def test_past_the_limit_a_sample_is_used(labels):
 
 @pytest.mark.parametrize(
     ("raw", "warning"),
-    [([], "none of the terms"), (["Nothing."], "none of the"), (["mud bank reed"], "not used")],
+    [([], "none of the terms"), (["Nothing."], "none of the"), (["mud bank reed"], "No label was")],
 )
-def test_useless_text_warns_and_changes_nothing(labels, raw, warning):
+def test_useless_text_warns_and_leaves_the_labels_in_charge(labels, raw, warning):
     with pytest.warns(WsdWarning, match=warning):
         nlp = train(labels, unlabelled=raw)
     expected = train(labels)("mud bank fee")[1]._.sense_bpa
-    assert nlp("mud bank fee")[1]._.sense_bpa == pytest.approx(expected, abs=1e-3)
+    assert nlp("mud bank fee")[1]._.sense_bpa == pytest.approx(expected, abs=0.05)
 
 
 @given(
