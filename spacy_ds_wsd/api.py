@@ -1,7 +1,9 @@
 """Training from Python in one call."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,8 @@ from spacy.language import Language
 
 from .corpora.inventory import read_inventory
 from .corpora.reading import ReadOptions, read_labelled, read_texts
-from .errors import WsdWarning
+from .corpora.records import Record
+from .errors import DataError, WsdWarning
 from .pipeline.loading import BLANK_ENGLISH, component_of, new_pipeline
 
 
@@ -32,14 +35,29 @@ def train(
     options = options or ReadOptions()
     nlp = new_pipeline(base, config, **settings)
     paths = [data] if isinstance(data, str | Path) else data
-    records = [record for path in paths for record in read_labelled(path, options)]
+    shared = bool(paths) and isinstance(unlabelled, str | Path)
+    records = [record for path in paths for record in _read(read_labelled, path, options, shared)]
     if skipped := [r.place for r in records for mark in r.marks if not mark.labels]:
         message = (
             f"{len(skipped)} marked target(s) have no label yet. The first is at {skipped[0]}."
         )
         warnings.warn(message, WsdWarning, stacklevel=2)
     if isinstance(unlabelled, str | Path):
-        unlabelled = [record.text for record in read_texts(unlabelled, options)]
+        unlabelled = [record.text for record in _read(read_texts, unlabelled, options, shared)]
     terms = () if inventory is None else read_inventory(inventory, options.encoding)
     component_of(nlp).fit(records, nlp=nlp, unlabelled=unlabelled, terms=terms)
     return nlp
+
+
+def _read(
+    reader: Callable[..., Iterable[Record]], path: str | Path, options: ReadOptions, shared: bool
+) -> list[Record]:
+    """Where labels and raw text share the options, a column may be named for just one of them."""
+    unnamed = replace(options, text_column=None, group_column=None, sheet=None)
+    try:
+        return list(reader(path, options))
+    except DataError as error:
+        if shared and unnamed != options and str(path) != "-":
+            with suppress(DataError):
+                return list(reader(path, unnamed))
+        raise error

@@ -84,7 +84,8 @@ def _spelling_arrays(
     parts = forms.entries.inventory.groups.tolist()
     beginnings = {words[:size] for words in readings for size in range(1, len(words))}
     rows = sorted({spelling_key(words): words for words in (*beginnings, *readings)}.items())
-    sizes, entries, shares, kinds = [], [], [], []
+    entries: list[int] = []
+    sizes, shares, kinds = [], [], []
     for key, words in rows:
         guesses = readings.get(words, {})
         by_part: dict[int, dict[int, float]] = defaultdict(dict)

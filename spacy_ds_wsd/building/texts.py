@@ -21,7 +21,8 @@ def gather_training(
 ) -> Training:
     """SemCor's documents come first, and WordNet's examples follow."""
     nlp = spacy.blank("en")
-    docs, rows = [], []
+    docs: list[Doc] = []
+    rows = []
     for record in semcor:
         assert record.words is not None
         doc = Doc(nlp.vocab, record.words.words, record.words.spaces, pos=record.words.pos)
@@ -34,9 +35,9 @@ def gather_training(
         docs.append(doc)
     n_running = len(docs)
     examples: dict[str, Doc] = {}
-    for index, sense in enumerate(entries.senses):
+    for index, listed in enumerate(entries.senses):
         spellings = forms.by_entry[entries.inventory.frames.rows[index]]
-        for example in entries.wordnet.synsets[sense.synset].examples:
+        for example in entries.wordnet.synsets[listed.synset].examples:
             if example not in examples:
                 examples[example] = nlp.make_doc(example)
             if place := _find(examples[example], spellings):

@@ -1,7 +1,7 @@
 """Evidence from an inventory file's cue words and definitions, which needs no labels."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from spacy.attrs import LOWER
@@ -51,9 +51,16 @@ class Cues:
     """
 
     weight: float
+    fitted: Arrays | None = field(default=None, compare=False, repr=False)
     needs = "hints"
 
+    def prepare(self, training: Training) -> "Cues":
+        """No label changes the weights, so all folds share them."""
+        return replace(self, fitted=self.fit(training))
+
     def fit(self, training: Training) -> Arrays:
+        if self.fitted is not None:
+            return self.fitted
         inventory = training.contexts.inventory
         entries = []
         for lemma in np.unique(inventory.frames.rows[list(training.hints)]).tolist():
@@ -81,7 +88,8 @@ def _word_weights(hints: Sequence[Hint], vectors: WordVectors | None) -> tuple[I
     """The keys of some words, and their weights of shape (words, senses)."""
     parts = []
     for slot, hint in enumerate(hints):
-        for words, weight in ((hint.cues, CUE), (hint.definition, DEFINING)):
+        defining = [word for word in hint.definition if any(map(str.isalnum, word))]
+        for words, weight in ((hint.cues, CUE), (defining, DEFINING)):
             keys = np.unique(hash_keys(_ids(words)))
             parts.append((keys, np.full(len(keys), slot), np.full(len(keys), weight)))
     if vectors is not None:

@@ -103,7 +103,7 @@ def test_a_users_model_sits_on_top(sample_model):
 def test_another_language_is_told_how_to_train():
     nlp = spacy.blank("de")
     nlp.add_pipe("ds_wsd")
-    with pytest.raises(ModelError, match="ds-wsd train .* blank:de"):
+    with pytest.raises(ModelError, match=r"ds-wsd train .* blank:de"):
         nlp("Die Bank")
 
 

@@ -46,7 +46,7 @@ class TopicPredictor:
     def __call__(self, contexts: Contexts) -> Masses:
         topics = self._topics(contexts)
         scores = SHARPNESS * sense_scores(self.arrays, contexts, topics)
-        return Masses.from_scores(contexts.frames, scores, topics.any(axis=1))
+        return Masses.from_scores(contexts.frames, scores, np.count_nonzero(topics, axis=1) > 0)
 
     def clues(self, contexts: Contexts) -> dict[str, Floats]:
         tokens = contexts.tokens
