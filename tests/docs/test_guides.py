@@ -74,3 +74,11 @@ def test_other_languages(follow):
 def test_the_workbench(follow):
     assert "bank" in (html := follow("workbench.md")["html"])
     assert re.search(r"\w+\.n\.\d\d", html)
+
+
+def test_learning_from_raw_text(follow, tmp_path):
+    if find_spec("matplotlib") is None:
+        unavailable('needs matplotlib: pip install ".[plots]"')
+    nlp = follow("semi-supervised.md")["nlp"]
+    assert set(nlp.get_pipe("ds_wsd").trained.meta["names"]) == {"words", "propagation", "shares"}
+    assert (tmp_path / "training/bank.png").read_bytes().startswith(b"\x89PNG")
