@@ -93,6 +93,7 @@ class Trainer:
             raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
         inventory = finder.inventory
+        raw: Contexts | None
         if isinstance(unlabelled, np.ndarray):
             raw = without_labels(labelled, whole, unlabelled, inventory)
         else:
