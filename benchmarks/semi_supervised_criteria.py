@@ -9,6 +9,8 @@ from spacy_ds_wsd.learn.entropy import CRITERIA
 from spacy_ds_wsd.report.scores import print_table
 
 SIGNIFICANT = 0.05
+# A single trial has no t-test, and a gap below this is then a tie.
+SMALLEST_GAP = 0.001
 # One value a trial, by the name of a method or by `entropy_name`.
 Figures = Mapping[str, Sequence[float]]
 
@@ -29,10 +31,11 @@ def print_criteria(settings: Mapping[str, Figures]) -> None:
     for name, figures in settings.items():
         better = max(DISTANCES, key=lambda distance: mean(figures[distance]))
         p = paired_p_value(figures["js"], figures["cosine"])
+        gap = abs(mean(figures["js"]) - mean(figures["cosine"]))
+        tied = gap < SMALLEST_GAP if p is None else p > SIGNIFICANT
         cells = []
         for criterion in CRITERIA:
             picked = min(DISTANCES, key=lambda one: mean(figures[entropy_name(criterion, one)]))
-            tied = p is not None and p > SIGNIFICANT
             cells.append(
                 f"{picked}: {'either' if tied else 'right' if picked == better else 'wrong'}"
             )
