@@ -1,24 +1,19 @@
 """Running a job over a stream of records, in order, in flat memory, on one or more processes."""
 
 import multiprocessing
-import os
-import signal
-import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from spacy.language import Language
 
 from ..corpora.records import Record
-from ..errors import WsdError
 from ..pipeline.loading import open_pipeline
 from ..pipeline.preparation import batches
+from .processes import map_in_processes
 
 T = TypeVar("T")
 # Turns a batch into a result that can be pickled and that holds no Doc.
@@ -64,42 +59,12 @@ def stream(
     if processes == 1:
         yield from (worker(job, batch) for batch in work)
         return
-    context = multiprocessing.get_context()
-    inherited = worker if context.get_start_method() == "fork" else spec
-    pool = ProcessPoolExecutor(processes, context, _start, (inherited,))
-    try:
-        pending: deque[Future[T]] = deque()
-        for batch in work:
-            pending.append(pool.submit(_run, job, batch))
-            if len(pending) > 4 * processes:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-    except BrokenProcessPool as error:
-        raise WsdError("A tagging process died. It may have run out of memory.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+    inherited = worker if multiprocessing.get_start_method() == "fork" else spec
+    yield from map_in_processes(partial(_start, inherited, job), work, processes)
 
 
-_worker: Worker
-
-
-def _start(given: Worker | PipelineSpec) -> None:
+def _start(given: Worker | PipelineSpec, job: Job[T]) -> Callable[[Sequence[Record]], T]:
     from threadpoolctl import threadpool_limits
 
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     threadpool_limits(1)
-    _worker = given if isinstance(given, Worker) else Worker(given)
-
-
-def _end_with_parent() -> None:
-    """A pool's processes would wait for ever for a parent that was killed."""
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
-
-
-def _run(job: Job[T], records: Sequence[Record]) -> T:
-    return _worker(job, records)
+    return partial(given if isinstance(given, Worker) else Worker(given), job)

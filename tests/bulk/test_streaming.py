@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 from itertools import count, islice
 
@@ -36,8 +37,6 @@ def test_a_full_vocabulary_stops_growing_and_changes_no_answer(sample_model, mon
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_a_worker_that_dies_is_one_error(sample_model):
-    import multiprocessing
-
     records = (Record("bank. " * 4000) for _ in count())
     batches = stream(PipelineSpec(sample_model), tag_documents, records, 2)
     others = set(multiprocessing.active_children())
@@ -45,3 +44,17 @@ def test_a_worker_that_dies_is_one_error(sample_model):
     (set(multiprocessing.active_children()) - others).pop().kill()
     with pytest.raises(WsdError, match="process died"):
         list(islice(batches, 100))
+
+
+def test_an_error_in_a_worker_reaches_the_caller():
+    with pytest.raises(WsdError, match="untrained"):
+        list(stream(PipelineSpec(base="blank:de"), tag_documents, [Record("die Bank")], 2))
+
+
+def test_processes_that_start_afresh_give_the_same(sample_model, monkeypatch):
+    spec, records = PipelineSpec(sample_model), [Record("the river bank " * 2000)] * 3
+    monkeypatch.setattr(streaming, "multiprocessing", multiprocessing.get_context("spawn"))
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("spawn").Process)
+    assert list(stream(spec, tag_documents, records, 2)) == list(
+        stream(spec, tag_documents, records)
+    )
