@@ -1,7 +1,9 @@
 import json
 import os
+import runpy
 import sys
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -144,54 +146,16 @@ def results():
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, sample):
-    """Makes an encoder's folder. A piece's vector is its own row plus its window's mean row."""
-    try:
-        import onnxruntime  # noqa: F401
-        import tokenizers  # noqa: F401
-        from onnx import numpy_helper, parser, save
-    except ImportError:
+    """Makes an encoder's folder, over the sample's words."""
+    if not all(map(find_spec, ("onnx", "onnxruntime", "tokenizers"))):
         unavailable('needs onnx and the encoder extra: pip install ".[encoder,dev]"')
-    import numpy as np
+    write_encoder = runpy.run_path(ROOT / "tests" / "tiny_encoder.py")["write_encoder"]
 
     def make(seed=0):
         folder = tmp_path_factory.mktemp("encoder")
-        words = sorted(
-            {word.strip(".,?!").lower() for one in sample for word in one["text"].split()}
-        )
-        pieces = ["[UNK]", "[CLS]", "[SEP]", ".", "##x", *words]
-        word_pieces = {
-            "type": "WordPiece",
-            "unk_token": "[UNK]",
-            "continuing_subword_prefix": "##",
-            "max_input_chars_per_word": 100,
-            "vocab": {piece: index for index, piece in enumerate(pieces)},
-        }
-        tokenizer = {
-            "version": "1.0",
-            "added_tokens": [],
-            "normalizer": {"type": "Lowercase"},
-            "pre_tokenizer": {"type": "BertPreTokenizer"},
-            "post_processor": {"type": "BertProcessing", "cls": ["[CLS]", 1], "sep": ["[SEP]", 2]},
-            "model": word_pieces,
-        }
-        (folder / "tokenizer.json").write_text(json.dumps(tokenizer), "utf-8")
-        model = parser.parse_model("""
-            <ir_version: 8, opset_import: ["" : 13]>
-            tiny (int64[B, N] input_ids) => (float[B, N, 16] states) {
-                rows = Gather(table, input_ids)
-                mean = ReduceMean<axes = [1]>(rows)
-                states = Add(rows, mean)
-            }""")
-        # The legacy generator's stream never changes, and a stored model depends on this table.
-        table = np.random.RandomState(seed).normal(size=(len(pieces), 16)).astype(np.float32)
-        model.graph.initializer.append(numpy_helper.from_array(table, "table"))
-        (folder / "onnx").mkdir()
-        save(model, folder / "onnx" / "model.onnx")
-        return SimpleNamespace(
-            folder=folder,
-            rows=dict(zip(pieces, table)),
-            block={"@misc": "ds_wsd.OnnxEncoder.v1", "name": str(folder), "threads": 1},
-        )
+        rows = write_encoder(folder, [line["text"] for line in sample], seed)
+        block = {"@misc": "ds_wsd.OnnxEncoder.v1", "name": str(folder), "threads": 1}
+        return SimpleNamespace(folder=folder, rows=rows, block=block)
 
     return make
 

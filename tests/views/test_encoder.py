@@ -106,7 +106,7 @@ def test_another_encoder_is_refused_and_a_moved_one_is_not(
     model, tiny, tiny_encoder, results, tmp_path
 ):
     def load(**changes):
-        return spacy.load(model, config={"components.ds_wsd.encoder": tiny.block | changes})
+        return spacy.load(model, config={"components": {"ds_wsd": {"encoder": changes}}})
 
     for changes in ({"name": str(tiny_encoder(seed=1).folder)}, {"window": 20}):
         with pytest.raises(ModelError, match="trained with another encoder"):
