@@ -14,8 +14,8 @@ def fit_bilinear(
     choices: Choices,
     start: Floats,
     *,
-    epochs: int = 3,
-    rate: float = 0.05,
+    epochs: int = 2,
+    rate: float = 0.02,
 ) -> Floats:
     """W, for score(i, c) = offset + examples[i] · W · candidates[c], by RMSprop from `start`."""
     from scipy.sparse import csr_array

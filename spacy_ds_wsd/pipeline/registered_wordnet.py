@@ -32,10 +32,10 @@ def sense_patterns(width: int = 32, weight: float = 0.5) -> SensePatterns:
 
 
 @registry.misc("ds_wsd.SynsetCentroids.v1")
-def synset_centroids(weight: float = 0.7) -> SynsetCentroids:
+def synset_centroids(weight: float = 0.5) -> SynsetCentroids:
     return SynsetCentroids(weight)
 
 
 @registry.misc("ds_wsd.GlossProjection.v1")
-def gloss_projection(weight: float = 0.5) -> GlossProjection:
+def gloss_projection(weight: float = 0.3) -> GlossProjection:
     return GlossProjection(weight)

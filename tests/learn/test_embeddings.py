@@ -17,7 +17,7 @@ def test_bilinear_recovers_a_hidden_map():
     random = np.random.default_rng(0)
     examples, hidden, candidates = (random.normal(size=s) for s in [(SIZE, 5), (5, 6), (KINDS, 6)])
     labels = (examples @ hidden @ candidates.T).argmax(axis=1)
-    fitted = fit_bilinear(examples, candidates, choices(labels), np.zeros((5, 6)), epochs=20)
+    fitted = fit_bilinear(examples, candidates, choices(labels), np.zeros((5, 6)), epochs=40)
     assert ((examples @ fitted @ candidates.T).argmax(axis=1) == labels).mean() > 0.95
 
 

@@ -78,3 +78,23 @@ def neighbours(entries: Entries) -> Any:
 def lexname_ids(entries: Entries) -> Ints:
     """Each synset's lexicographer file, numbered from 0."""
     return np.unique([one.lexname for one in entries.wordnet.synsets], return_inverse=True)[1]
+
+
+def kinship_of(entries: Entries) -> Any:
+    """A sparse matrix of each synset's features: itself, all above it, and its file."""
+    from scipy.sparse import csr_array, eye_array, hstack
+    from sklearn.preprocessing import normalize
+
+    synsets = entries.wordnet.synsets
+    pairs = [
+        (child, parent)
+        for child, synset in enumerate(synsets)
+        for symbol, parent in synset.relations
+        if symbol in ("@", "@i") or (symbol == "&" and ".s." in synset.name)
+    ]
+    parents = csr_array((np.ones(len(pairs)), np.array(pairs).T), shape=(len(synsets),) * 2)
+    above, reached = eye_array(len(synsets), format="csr"), 0
+    while above.nnz > reached:
+        above, reached = ((above + above @ parents) > 0).astype(float), above.nnz
+    files = lexname_ids(entries)
+    return hstack([normalize(above), sums_by(files, files.max() + 1).T], format="csr").astype("f4")

@@ -5,7 +5,6 @@ A sense is known by its synset, its hypernyms and its lexicographer file, so wha
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from spacy.attrs import LOWER, SUFFIX
@@ -14,7 +13,6 @@ from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.masses import Masses
 from ...learn.factors import Choices, fit_factors
 from ...learn.index import KeyIndex
-from ...lexicon.entries import Entries
 from ...views.contexts import Contexts
 from ...views.features import hash_keys
 from ...views.local import Patterns
@@ -22,11 +20,11 @@ from ..base import Training
 from .common import (
     ambiguous,
     background_of,
+    kinship_of,
     lexname_ids,
     quantised,
     sense_scores,
     sense_vectors,
-    sums_by,
     word_table,
 )
 from .rank import prior_scores, running_counts
@@ -106,7 +104,7 @@ class SensePatterns:
         columns = KeyIndex(keys)(described.ravel())
         offsets = np.arange(0, described.size + 1, described.shape[1])
         examples = csr_array((np.ones(described.size, "f4"), columns, offsets))[:, : len(keys)]
-        kinship = _kinship(entries)
+        kinship = kinship_of(entries)
         left, right = fit_factors(examples, kinship, choices_of(training, some), self.width)
         features = np.vstack([left, np.zeros(self.width)])
         return arrays | {
@@ -136,23 +134,3 @@ def _common(kinds: dict[str, int], training: Training) -> dict[str, int]:
     batches = training.contexts.tokens, background_of(training).glosses.tokens
     used = {word for tokens in batches for word in np.unique(tokens.column(LOWER)).tolist()}
     return {word: kind for word, kind in kinds.items() if get_string_id(word) in used}
-
-
-def _kinship(entries: Entries) -> Any:
-    """A sparse matrix of each synset's features: itself, all above it, and its file."""
-    from scipy.sparse import csr_array, eye_array, hstack
-    from sklearn.preprocessing import normalize
-
-    synsets = entries.wordnet.synsets
-    pairs = [
-        (child, parent)
-        for child, synset in enumerate(synsets)
-        for symbol, parent in synset.relations
-        if symbol in ("@", "@i") or (symbol == "&" and ".s." in synset.name)
-    ]
-    parents = csr_array((np.ones(len(pairs)), np.array(pairs).T), shape=(len(synsets),) * 2)
-    above, reached = eye_array(len(synsets), format="csr"), 0
-    while above.nnz > reached:
-        above, reached = ((above + above @ parents) > 0).astype(float), above.nnz
-    files = lexname_ids(entries)
-    return hstack([normalize(above), sums_by(files, files.max() + 1).T], format="csr").astype("f4")
