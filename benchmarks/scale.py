@@ -128,8 +128,13 @@ def on_ray(folder: Path, texts: Sequence[str], n_words: int, model: Path) -> dic
     }
 
 
-def main(words: int = 10_000_000, characters: int = 1_000_000, ray: bool = True) -> None:
-    """words: the large input's; the small one has a tenth. characters: the one document's."""
+def main(
+    words: int = 10_000_000, characters: int = 1_000_000, ray: bool = True, thorough: bool = False
+) -> None:
+    """words: the large input's; the small one has a tenth. characters: the one document's.
+
+    thorough: two processes share the large input for all words too, so start-up counts for less.
+    """
     records = four_words()
     nlp = new_pipeline(BLANK_ENGLISH)
     component_of(nlp).fit(records[::5], nlp=nlp)
@@ -148,7 +153,10 @@ def main(words: int = 10_000_000, characters: int = 1_000_000, ray: bool = True)
         tenths = (document[at : at + step] for at in range(0, characters, step))
         files["its tenths"] = write(folder / "tenths.jsonl", tenths)
         sizes |= {"one document": n_words, "its tenths": n_words}
-        runs = ("four terms", ["--model", model], "large"), ("all words", [], "small")
+        runs = [
+            ("four terms", ["--model", model], "large"),
+            ("all words", [], "large" if thorough else "small"),
+        ]
         for title, options, shared in runs:
             print(f"{title}, blank pipeline (words, time, peak memory)")
             figures[title] = growth(options, files, sizes, shared)

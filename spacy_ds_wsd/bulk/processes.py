@@ -27,13 +27,14 @@ def map_in_processes(
     start: Callable[[], Callable[[A], B]], items: Iterable[A], processes: int
 ) -> Iterator[B]:
     """Each process calls `start` once, for the function that it then applies."""
-    workers, loads = [], {}
+    workers = []
+    loads: dict[Any, int] = {}  # each pipe's items under way
     finished: dict[int, tuple[B, Exception | None]] = {}
 
     def result(number: int) -> B:
         while number not in finished:
-            pipe: Any
-            for pipe in wait(list(loads)):
+            ready: list[Any] = wait(list(loads))
+            for pipe in ready:
                 done, outcome = _unless_dead(pipe.recv)
                 finished[done] = outcome
                 loads[pipe] -= 1

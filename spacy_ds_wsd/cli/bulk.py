@@ -74,7 +74,8 @@ def bulk(
 
 
 def _report(results: Iterable["Result"], output: Path) -> None:
-    seen, notes = [], set()
+    seen = []
+    notes: set[str] = set()
     for result in results:
         seen.append(result)
         for note in set(result.notes) - notes:
