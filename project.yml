@@ -13,6 +13,14 @@ directories: [corpus, training, metrics]
 workflows:
   all: [convert, train, evaluate, table-one]
   demo: [demo-train, demo-evaluate, demo-table]
+  wordnet: [build-wordnet]
+  wordnet-encoder: [build-wordnet-encoder]
+  accuracy: [table-one-variants, four-words, senseval3, novelty, views]
+  bert: [export-bert, bert-layers, bert-test]
+  all-words: [score-wordnet, score-wordnet-encoder]
+  semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
+  workbench: [inventory, suggest, labelling]
+  benchmark: [speed, training-cost, cascade]
 
 # No command lists outputs, so none is ever skipped as up to date.
 commands:
@@ -50,3 +58,115 @@ commands:
     help: Print each view, averaging and Dempster's rule on the sample.
     script:
       - python -m benchmarks.table_one --data assets/sample.jsonl --base ${vars.base}
+
+  - name: build-wordnet
+    help: Rebuild the bundled model from SemCor and WordNet.
+    script:
+      - python -m benchmarks.build_wordnet
+  - name: build-wordnet-encoder
+    help: Build the all-words pipeline with the encoder.
+    script:
+      - python -m benchmarks.build_wordnet --with-encoder training/wordnet-encoder
+  - name: score-wordnet
+    help: Score the bundled model on the all-words test sets.
+    script:
+      - python -m benchmarks.all_words ${vars.wsd_eval}
+  - name: score-wordnet-encoder
+    help: The same for the pipeline that wordnet-encoder built.
+    script:
+      - python -m benchmarks.all_words ${vars.wsd_eval} --model training/wordnet-encoder --no-raw
+
+  - name: four-words
+    help: Cross-validate default and encoder on the four words.
+    script:
+      - python -m benchmarks.lexical_sample
+      - python -m benchmarks.lexical_sample --config encoder
+  - name: senseval3
+    help: Score them on Senseval-3's lexical sample.
+    script:
+      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3}
+      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder
+  - name: novelty
+    help: Leave one sense out, and look for it.
+    script:
+      - python -m benchmarks.novelty
+      - python -m benchmarks.novelty --config encoder
+  - name: views
+    help: Try default with and without some views.
+    script:
+      - python -m benchmarks.views ${vars.senseval3}
+  - name: export-bert
+    help: Export BERT. Needs the export extra.
+    script:
+      - python -m spacy_ds_wsd export-encoder google-bert/bert-base-uncased --layers 1 --output training/bert-1
+      - python -m spacy_ds_wsd export-encoder google-bert/bert-base-uncased --layers 4 --output training/bert-4
+  - name: bert-layers
+    help: Compare its layers in the training folds of ten words.
+    script:
+      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-1 --words 10
+      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4 --words 10
+  - name: bert-test
+    help: Score its last four layers on Senseval-3.
+    script:
+      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4
+
+  - name: few-senseval3
+    help: Propagation against an SVM, as labels grow.
+    script:
+      - python -m benchmarks.semi_supervised_senseval3 ${vars.senseval3} --base ${vars.base}
+  - name: few-words
+    help: Propagation against bootstrapping.
+    script:
+      - python -m benchmarks.semi_supervised_words --base ${vars.base}
+  - name: few-picture
+    help: Draw one word's examples.
+    script:
+      - python -m benchmarks.semi_supervised_picture ${vars.senseval3} --base ${vars.base}
+  - name: few-harm
+    help: Check that raw text does no harm.
+    script:
+      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config default
+      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config encoder
+      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config paper
+  - name: few-scale
+    help: Train on 50,000 occurrences of one word.
+    script:
+      - python -m benchmarks.semi_supervised_scale
+
+  - name: inventory
+    help: Measure an inventory with no labels, and with a few.
+    script:
+      - python -m benchmarks.inventory
+  - name: suggest
+    help: Compare suggested labels with random ones.
+    script:
+      - python -m benchmarks.suggest
+  - name: labelling
+    help: Time the labelling page. Needs Chromium.
+    script:
+      - python -m benchmarks.labelling
+
+  - name: speed
+    help: Measure ours beside its peers, and draw the plot.
+    script:
+      - python -m benchmarks.speed --folder ${vars.wsd_eval} --plot docs/images/speed.png
+  - name: training-cost
+    help: Time training on the four words.
+    script:
+      - python -m benchmarks.training_cost
+  - name: cascade
+    help: Measure the cascade and the quantised encoder.
+    script:
+      - python -m benchmarks.cascade
+  - name: cascade-all-words
+    help: The cascade on the pipeline that wordnet-encoder built.
+    script:
+      - python -m benchmarks.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval} --rounds 1
+  - name: scale
+    help: Tag up to ten million words, on one and two processes and on Ray.
+    script:
+      - python -m benchmarks.scale --thorough
+  - name: release
+    help: Install the last commit from a wheel and from git, and use it.
+    script:
+      - python -m benchmarks.release

@@ -14,6 +14,8 @@ from .folds import inner_folds
 from .held_out import HeldOut, stack_evidence
 
 DEFAULT_WEIGHT = 0.3
+# A few labels know less than an inventory's cues do, so beside those they start with less trust.
+BESIDE_HINTS = 0.35
 
 
 def fit_ensemble(sources: Mapping[str, Source], training: Training, n_folds: int) -> Ensemble:
@@ -63,7 +65,10 @@ def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> 
         masses, support[:, flat] = stack_evidence(answers)
         singletons[:, flat], ignorance[:, rows] = masses.singletons, masses.ignorance
         # A sense with a single example is unknown to its own fold, but known to the full model.
-        answerable[rows] = np.isin(senses[judged[rows]], senses[rest])
+        # One that an inventory describes needs no example.
+        answerable[rows] = np.isin(
+            senses[judged[rows]], [*np.unique(senses[rest]), *training.hints]
+        )
     return HeldOut(
         Masses(frames, singletons, ignorance),
         support,
@@ -71,5 +76,11 @@ def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> 
         inventory.groups[contexts.lemmas],
         answerable,
         inventory.n_groups,
-        np.array([getattr(source, "weight", DEFAULT_WEIGHT) for source in sources.values()]),
+        np.array([_default_weight(source, training) for source in sources.values()]),
     )
+
+
+def _default_weight(source: Source, training: Training) -> float:
+    from_labels_alone = not hasattr(source, "needs")
+    share = BESIDE_HINTS if training.hints and from_labels_alone else 1
+    return share * getattr(source, "weight", DEFAULT_WEIGHT)

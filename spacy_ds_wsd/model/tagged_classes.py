@@ -22,6 +22,8 @@ _BORDERS = {
     ("NOUN", "NN"): {"ADJ": 0.02},
     ("PROPN", "NNP"): {"ADJ": 0.05},
     ("ADV", "RB"): {"ADJ": 0.02},
+    # WordNet has "two" as an adjective and as a noun. Digits are never looked up.
+    ("NUM", "CD"): {"ADJ": 0.9, "NOUN": 0.9},
 }
 
 

@@ -94,7 +94,7 @@ def prior(smoothing: float = 0.5, weight: float = 0.05) -> Prior:
 
 
 @registry.misc("ds_wsd.Cues.v1")
-def cues(weight: float = 0.6) -> Cues:
+def cues(weight: float = 1.4) -> Cues:
     positive(weight=weight)
     return Cues(weight)
 
