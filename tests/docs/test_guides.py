@@ -33,7 +33,7 @@ def follow(root, cli, capsys, tmp_path, monkeypatch):
             elif language == "python":
                 exec(block, outputs)
                 assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", block, re.M)
-            else:
+            elif language != "text":
                 assert any(set(block.splitlines()) <= set(lines) for lines in assets)
         return outputs
 
@@ -82,3 +82,23 @@ def test_learning_from_raw_text(follow, tmp_path):
     nlp = follow("semi-supervised.md")["nlp"]
     assert set(nlp.get_pipe("ds_wsd").trained.meta["names"]) == {"words", "propagation", "shares"}
     assert (tmp_path / "training/bank.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_readme(follow):
+    outputs = follow("../README.md")
+    assert "bank.n.01" in outputs["tag"] and "gave up →" in outputs["explain"]
+
+
+def test_the_wordnet_page(follow):
+    assert follow("wordnet.md")["token"].text == "bank"
+
+
+def test_every_link_leads_somewhere(root):
+    for page in [root / "README.md", *root.glob("docs/*.md"), *root.glob("assets/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                titles = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page.name, path, anchor)

@@ -9,12 +9,20 @@ from contextlib import ExitStack
 from importlib.metadata import version
 from os import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.files import atomic_folder
-from spacy_ds_wsd.pipeline.loading import SMALL_ENGLISH, component_settings_of
+from spacy_ds_wsd.pipeline.loading import (
+    SMALL_ENGLISH,
+    component_of,
+    component_settings_of,
+    new_pipeline,
+)
+from tests import tiny_wordnet
 from tests.tiny_encoder import write_encoder
 
 HERE = Path(__file__).resolve().parent
@@ -43,6 +51,14 @@ def case(doc: Doc) -> dict:
     return {"doc": given, "answers": answers}
 
 
+def save(kind: str, nlp: Language, texts: list[str]) -> None:
+    component_of(nlp).to_disk(kind)
+    Path(kind, "settings.json").write_text(json.dumps(component_settings_of(nlp)) + "\n")
+    Path(kind, "answers.jsonl").write_text(
+        "".join(json.dumps(case(d)) + "\n" for d in nlp.pipe(texts))
+    )
+
+
 def main() -> None:
     lines = (ASSETS / "sample.jsonl").read_text("utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines]
@@ -54,12 +70,12 @@ def main() -> None:
         data = Path("labels.jsonl")
         data.write_text("\n".join(lines[:60]), "utf-8")
         for kind, settings in KINDS.items():
-            nlp = train(data, **settings)
-            nlp.get_pipe("ds_wsd").to_disk(kind)
-            Path(kind, "settings.json").write_text(json.dumps(component_settings_of(nlp)) + "\n")
-            cases = (json.dumps(case(doc)) + "\n" for doc in nlp.pipe(texts[60:70]))
-            Path(kind, "answers.jsonl").write_text("".join(cases))
+            save(kind, train(data, **settings), texts[60:70])
         data.unlink()
+        nlp = new_pipeline("blank:en", encoder=KINDS["encoder"]["encoder"])
+        wsd, scratch = component_of(nlp), Path(stack.enter_context(TemporaryDirectory()))
+        wsd.trained = tiny_wordnet.build(scratch, wsd.recipe.encoder)
+        save("all-words", nlp, tiny_wordnet.TEXTS)
 
 
 if __name__ == "__main__":
