@@ -161,11 +161,11 @@ commands:
   - name: cascade-all-words
     help: The cascade on the pipeline that wordnet-encoder built.
     script:
-      - python -m benchmarks.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval} --rounds 1
+      - python -m benchmarks.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval}
   - name: scale
     help: Tag up to ten million words, on one and two processes and on Ray.
     script:
-      - python -m benchmarks.scale --thorough
+      - python -m benchmarks.scale
   - name: release
     help: Install the last commit from a wheel and from git, and use it.
     script:

@@ -12,6 +12,7 @@ from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -74,18 +75,19 @@ def write(path: Path, texts: Iterable[str]) -> Path:
 
 
 def growth(
-    model: list[Any], files: dict[str, Path], sizes: dict[str, int], shared: str
+    model: list[Any], files: dict[str, Path], sizes: dict[str, int], rounds: int
 ) -> dict[str, Any]:
-    """shared: the input that two processes share."""
-
     def tag(name: str, *more: Any) -> Cost:
         cost = measure("tag", files[name], *model, "--format", "jsonl", *more)
         label = f"{name} {' '.join(map(str, more))}"
         print(f"  {label:22} {sizes[name]:>12,} {cost.seconds:8.1f} s {cost.megabytes:6.0f} MB")
         return cost
 
-    costs = {name: tag(name) for name in files}
-    costs["two processes"] = tag(shared, "--processes", 2)
+    costs = {name: tag(name) for name in files if name != "medium"}
+    # A shared machine's speed drifts over minutes, so one and two processes take turns.
+    speed_ups = [
+        tag("medium").seconds / tag("medium", "--processes", 2).seconds for _ in range(rounds)
+    ]
 
     def net(name: str) -> float:
         return costs[name].seconds - costs["start"].seconds
@@ -98,7 +100,9 @@ def growth(
         "memory, large over small": costs["large"].megabytes / costs["small"].megabytes,
         "time a word, large over small": per_word("large") / per_word("small"),
         "time, one document over its tenths": net("one document") / net("its tenths"),
-        "speed-up of two processes": costs[shared].seconds / costs["two processes"].seconds,
+        "speed-up of two processes, median": median(speed_ups),
+        "the same, lowest": min(speed_ups),
+        "the same, highest": max(speed_ups),
         "words a second": 1 / per_word("large"),
         "core-hours for a billion words": 1e9 * per_word("large") / 3600,
     }
@@ -129,12 +133,9 @@ def on_ray(folder: Path, texts: Sequence[str], n_words: int, model: Path) -> dic
 
 
 def main(
-    words: int = 10_000_000, characters: int = 1_000_000, ray: bool = True, thorough: bool = False
+    words: int = 10_000_000, characters: int = 1_000_000, ray: bool = True, rounds: int = 3
 ) -> None:
-    """words: the large input's; the small one has a tenth. characters: the one document's.
-
-    thorough: two processes share the large input for all words too, so start-up counts for less.
-    """
+    """words: the large input's; the others have 30% and 10%. characters: the one document's."""
     records = four_words()
     nlp = new_pipeline(BLANK_ENGLISH)
     component_of(nlp).fit(records[::5], nlp=nlp)
@@ -142,7 +143,7 @@ def main(
     texts = [" ".join(one.text.split()) for first in range(101) for one in records[first::101]]
     document = "\n".join(lines(texts, characters // 2))[:characters]
     n_words = len(document.split())
-    sizes = {"start": 1, "small": words // 10, "large": words}
+    sizes = {"start": 1, "small": words // 10, "medium": 3 * words // 10, "large": words}
     figures = {}
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -153,13 +154,10 @@ def main(
         tenths = (document[at : at + step] for at in range(0, characters, step))
         files["its tenths"] = write(folder / "tenths.jsonl", tenths)
         sizes |= {"one document": n_words, "its tenths": n_words}
-        runs = [
-            ("four terms", ["--model", model], "large"),
-            ("all words", [], "large" if thorough else "small"),
-        ]
-        for title, options, shared in runs:
+        runs: dict[str, list[Any]] = {"four terms": ["--model", model], "all words": []}
+        for title, options in runs.items():
             print(f"{title}, blank pipeline (words, time, peak memory)")
-            figures[title] = growth(options, files, sizes, shared)
+            figures[title] = growth(options, files, sizes, rounds)
         if best_english_base() == SMALL_ENGLISH:
             figures[f"all words, {SMALL_ENGLISH}"] = with_tagger(folder, texts, words // 200)
         if ray and find_spec("ray"):

@@ -20,8 +20,9 @@ def draw(tables: Mapping[str, Mapping[str, Mapping[str, float]]], path: Path) ->
             place = one["targets_per_second"], 100 * one["accuracy"]
             colour = THEIRS if name in PEERS else OURS
             axes.scatter(*place, color=colour, marker="s" if name in PEERS else "o")
+            label = name.replace(", ", ",\n")
             axes.annotate(
-                name, place, (0, 6), textcoords="offset points", ha="center", color=colour
+                label, place, (0, 6), textcoords="offset points", ha="center", color=colour
             )
         speeds = [one["targets_per_second"] for one in table.values()]
         axes.set(title=title, xscale="log", xlim=(min(speeds) / 4, max(speeds) * 4))

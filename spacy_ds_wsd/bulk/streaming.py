@@ -1,5 +1,6 @@
 """Running a job over a stream of records, in order, in flat memory, on one or more processes."""
 
+import gc
 import multiprocessing
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -55,6 +56,8 @@ def stream(
     """The job's result for each batch."""
     # Opened here even for other processes, so that a bad model is one error, raised early.
     worker = Worker(spec)
+    # The collector would walk all that is loaded again and again, and so copy it in each fork.
+    gc.freeze()
     work = batches(records, lambda record: len(record.text))
     if processes == 1:
         yield from (worker(job, batch) for batch in work)
