@@ -48,8 +48,11 @@ def prepare(
     known = Labelled.gather(map(pending, marked)).with_lemmas(trainer.inflect, listed)
     finder = _finder(trainer, known)
     new = {trainer.split(word): word.strip() for word in only if not _lemmas(finder, trainer, word)}
-    if new:
-        added = [Term(word, (word,), ()) for word in new.values()]
+    added = [Term(word, (word,), ()) for word in new.values()]
+    # An abbreviation asked for in lower case matches any case, whatever the labels so far show.
+    for word in filter(finder.capitals.__contains__, only):
+        added += [Term(lemma, (word,), ()) for lemma in _lemmas(finder, trainer, word)]
+    if added:
         trainer = replace(trainer, terms=[*trainer.terms, *added])
         finder = _finder(trainer, known)
     elif wsd.trained is not None and isinstance(wsd.trained.finder, Terms):

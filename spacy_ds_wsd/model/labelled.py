@@ -61,7 +61,8 @@ class Labelled:
         if widened:
             warnings.warn(
                 f"{len(widened)} labelled span(s) start or end inside a token, and now cover all "
-                f"of it. The first is at {widened[0]}.",
+                f"of it. The first is at {widened[0]}. Is the base pipeline (--base) in the "
+                "text's language?",
                 WsdWarning,
                 stacklevel=2,
             )
@@ -84,6 +85,15 @@ class Labelled:
     @cached_property
     def forms(self) -> list[Form]:
         return [tuple(token.lower_ for token in span if not token.is_space) for span in self.spans]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each row as it is written, or "" amid text that is all capitals."""
+        near = (
+            record.text[max(mark.start - 30, 0) : mark.end + 30]
+            for record, mark in zip(self.records, self.marks)
+        )
+        return ["" if text.isupper() else span.text for span, text in zip(self.spans, near)]
 
     @cached_property
     def classes(self) -> list[str]:

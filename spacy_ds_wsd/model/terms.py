@@ -18,6 +18,20 @@ from .targets import Targets
 Form = tuple[str, ...]  # lower-cased tokens
 Inflect = Callable[[str, Iterable[str]], set[str]]
 
+MAX_ABBREVIATION = 5  # a longer word in capitals is more likely a heading
+
+
+def abbreviations(spellings: Iterable[str]) -> dict[str, str]:
+    """The short words that are only ever spelt in capitals, by their lower case."""
+    by_word = defaultdict(set)
+    for spelling in spellings:
+        by_word[spelling.lower()].add(spelling)
+    return {
+        word: word.upper()
+        for word, seen in by_word.items()
+        if seen == {word.upper()} != {word} and 1 < len(word) <= MAX_ABBREVIATION
+    }
+
 
 def word_class(pos: str) -> str:
     """Taggers confuse these pairs too often to keep them apart."""
@@ -30,6 +44,7 @@ class Terms:
     forms: each form, with its lemmas, likeliest first.
     bases: each lemma's own tokens.
     classes: each lemma's parts of speech in training. A match by lemma must have one of them.
+    capitals: what a word must start with, if it is an abbreviation: "us" is not "US".
     """
 
     kind = "terms"
@@ -41,8 +56,11 @@ class Terms:
         forms: Sequence[tuple[Form, Sequence[int]]],
         bases: Sequence[Form],
         classes: Sequence[Sequence[str]],
+        capitals: Mapping[str, str],
     ) -> None:
         self.inventory, self.forms, self.bases, self.classes = inventory, forms, bases, classes
+        self.capitals = dict(capitals)
+        self._capitals = {(get_string_id(word),): start for word, start in capitals.items()}
         self._lemma_names = [inventory.lemmas[row] for row in inventory.frames.rows]
         self._by_name = {name.casefold(): index for name, index in inventory.index.items()}
         self._by_form = {_ids(form): lemmas for form, lemmas in forms}
@@ -66,8 +84,13 @@ class Terms:
         seen: Iterable[tuple[Form, int, str]],
         split: Callable[[str], Form],
         inflect: Inflect,
+        spellings: Iterable[str],
     ) -> "Terms":
-        """From the form, lemma and part of speech ("" if unknown) of each example."""
+        """seen: the form, lemma and part of speech ("" if unknown) of each example.
+
+        spellings: the terms as they were written, which tell the abbreviations.
+        """
+        capitals = abbreviations(spellings)
         counts: dict[Form, Counter[int]] = defaultdict(Counter)
         classes: list[set[str]] = [set() for _ in inventory.lemmas]
         for form, lemma, pos in seen:
@@ -82,15 +105,21 @@ class Terms:
         for lemma, base in enumerate(bases):
             for place in {0, len(base) - 1}:
                 for word in inflect(base[place], classes[lemma]):
+                    if len(base) == 1 and base[0] in capitals and (word,) not in forms:
+                        capitals[word] = capitals[base[0]]
                     forms.setdefault((*base[:place], word, *base[place + 1 :]), [lemma])
-        return cls(inventory, sorted(forms.items()), bases, [sorted(each) for each in classes])
+        listed = sorted(forms.items())
+        return cls(
+            inventory, listed, bases, list(map(sorted, classes)), dict(sorted(capitals.items()))
+        )
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
-        return {"forms": self.forms, "bases": self.bases, "classes": self.classes}, {}
+        names = "forms", "bases", "classes", "capitals"
+        return {name: getattr(self, name) for name in names}, {}
 
     @classmethod
     def from_state(cls, inventory: Inventory, state: Mapping[str, Any], _: Arrays) -> "Terms":
-        return cls(inventory, state["forms"], state["bases"], state["classes"])
+        return cls(inventory, state["forms"], state["bases"], state["classes"], state["capitals"])
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         words, lemmas = tokens.column(LOWER), tokens.column(LEMMA)
@@ -110,6 +139,9 @@ class Terms:
                     taken is None or not taken[start : start + length].any()
                 ):
                     form = (word,) if length == 1 else tuple(words[start : start + length].tolist())
+                    capitals = self._capitals.get(form)
+                    if capitals and not tokens.token(start).text.startswith(capitals):
+                        continue
                     if (index := self._match(tokens, start, form)) is not None:
                         free = start + length
                         found.append((start, free, index))
@@ -130,6 +162,8 @@ class Terms:
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         token = tokens.token(position)
+        if not token.text.startswith(capitals := self.capitals.get(token.lower_, "")):
+            return f"the abbreviation {capitals!r} was trained only in capitals"
         if (index := self._by_base.get((token.lemma,))) is not None:
             trained = " or ".join(self.classes[index])
             return f"{token.lemma_!r} was trained as {trained}, and here it is {token.pos_}"

@@ -76,7 +76,9 @@ class Trainer:
             for form, lemma, pos in seen
             if lemma in inventory.index
         ]
-        return Terms.learn(inventory, known, self.split, self.inflect)
+        spellings = [form for term in self.terms for form in term.forms]
+        spellings += filter(None, (labelled.spellings[row] for row in rows.tolist()))
+        return Terms.learn(inventory, known, self.split, self.inflect, spellings)
 
     def fit(
         self,
