@@ -46,7 +46,9 @@ def main(
         rows.append([name, *map(percent, [*scores, mean(scores)])])
         if name in PUBLISHED and tuple(words) == FOUR_WORDS:
             rows.append(["  in the paper", *PUBLISHED[name], f"{mean(PUBLISHED[name]):.1f}"])
-    source = "the base pipeline's" if retag or data else "the corpus's" if tags else "no"
+    source = "the corpus's" if tags else "no"
+    if retag or data:
+        source = "the base pipeline's" if nlp.has_pipe("tagger") else "no"
     print_table(f"Accuracy in ten folds, with {source} tags", ["", *words, "mean"], rows)
     print(f"{time.perf_counter() - started:.0f} s, {peak_megabytes():.0f} MB")
     save_metrics(f"table-one-{data.stem if data else 'retag' if retag else tags}", ours)

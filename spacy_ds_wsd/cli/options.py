@@ -19,7 +19,7 @@ Texts = Annotated[Path, Argument(help="A file or folder of text, or - for standa
 Config = Annotated[str, Option(help="paper, default, encoder, or a spaCy config file.")]
 _BASE = "A spaCy pipeline's name or path, blank:xx, or auto (en_core_web_sm if installed)."
 Base = Annotated[str, Option(help=_BASE)]
-OtherBase = Annotated[str | None, Option(help=f"{_BASE} A saved model brings its own.")]
+OtherBase = Annotated[str | None, Option(help=f"{_BASE} It replaces a saved model's own.")]
 Model = Annotated[
     Path | None, Option(help="A trained pipeline's folder. Without it: English WordNet senses.")
 ]
@@ -39,7 +39,7 @@ AddWordNet = Annotated[
 ]
 
 _READ_FLAGS = {
-    "encoding": (str, "The text encoding of the input."),
+    "encoding": (str, "The text encoding of all the input."),
     "text_column": (str | None, "The column or field with the text."),
     "sheet": (str | None, "The sheet of an xlsx file."),
     "key": (Path | None, "The answers to an XML file."),
@@ -97,6 +97,15 @@ def with_encoder(config: str, encoder: str | None) -> dict[str, Any]:
         raise ConfigError("The `paper` config uses no encoder. Leave out --config or --encoder.")
     sources = {"sources": "encoder"} if config == "default" else {}
     return {"encoder": {"@misc": "ds_wsd.OnnxEncoder.v1", "name": name}, **sources}
+
+
+def check_not_input(output: Path | None, *inputs: Path | None) -> None:
+    """Refuse to write over a file that the command reads."""
+    if output is None or not output.is_file():
+        return
+    for path in filter(None, inputs):
+        if output.resolve().is_relative_to(path.resolve()):
+            raise ConfigError(f"{output} is also an input, and would be lost. Name another file.")
 
 
 def say(message: str) -> None:

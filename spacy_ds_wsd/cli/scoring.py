@@ -19,6 +19,7 @@ from .options import (
     Model,
     OtherBase,
     Seed,
+    check_not_input,
     chosen_base,
     given,
     reads_labels,
@@ -54,10 +55,17 @@ def evaluate(
     from ..evaluation import protocols
     from ..pipeline.loading import open_pipeline
 
+    check_not_input(report, *data, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
     nlp = open_pipeline(model, base and chosen_base(base), **settings)
     records = (record for path in data for record in read_labelled(path, options))
     outcomes = protocols.evaluate(nlp, records, retag=retag)
+    known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in outcomes)
+    if known < len(outcomes) / 2:
+        say(
+            f"Warning: {model or 'the bundled WordNet model'} knows the term and sense of only "
+            f"{known} of {len(outcomes)} labels. Is it the right model (--model)?"
+        )
     _show(outcomes, as_json, report, f"{model or 'The bundled model'} on {_names(data)}")
 
 
@@ -84,6 +92,7 @@ def cv(
     from ..evaluation.protocols import CrossValidation
     from ..pipeline.loading import new_pipeline
 
+    check_not_input(report, *data, inventory, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
     nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
     records = (record for path in data for record in read_labelled(path, options))

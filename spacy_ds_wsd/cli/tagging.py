@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
-from ..errors import DataError
+from ..errors import ConfigError, DataError
 from .options import (
     AddWordNet,
     Cascade,
@@ -15,6 +15,7 @@ from .options import (
     Model,
     OtherBase,
     Texts,
+    check_not_input,
     chosen_base,
     given,
     reads_texts,
@@ -32,13 +33,25 @@ class OutputFormat(str, Enum):
 
 
 _BY_SUFFIX = {
-    ".jsonl": "jsonl",
-    ".html": "html",
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".html", ".htm"), "html"),
     ".spacy": "docbin",
     ".key": "key",
     ".xml": "xml",
     **dict.fromkeys((".csv", ".tsv", ".xlsx"), "csv"),
 }
+
+
+def _format_of(output: Path | None, asked: OutputFormat | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix == ".gz":
+        raise ConfigError(f"{output}: `tag` does not compress. Pipe its output into gzip.")
+    if asked is None and suffix in (".json", ".parquet", ".xls"):
+        raise ConfigError(
+            f"{output}: `tag` does not write {suffix}. Choose from {', '.join(_BY_SUFFIX)}, or "
+            "give --format."
+        )
+    return asked.value if asked else _BY_SUFFIX.get(suffix, "table")
 
 
 @reads_texts
@@ -62,8 +75,8 @@ def tag(
     from ..corpora.reading import read_texts
     from ..report.formats import FORMATS
 
-    by_suffix = _BY_SUFFIX.get(output.suffix.lower(), "table") if output else "table"
-    chosen = FORMATS[output_format.value if output_format else by_suffix]
+    check_not_input(output, file)
+    chosen = FORMATS[_format_of(output, output_format)]
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
     spec = PipelineSpec(model, base and chosen_base(base), settings)
     chosen.write(stream(spec, chosen.job, read_texts(file, options), processes), output)

@@ -60,3 +60,8 @@ def _inside_word(text: str, at: int) -> bool:
         unicodedata.category(char)[0] in "LMN" and not _UNSPACED.match(char)
         for char in text[at - 1 : at + 1]
     )
+
+
+def fold_label(label: str) -> str:
+    """Labels that fold alike were probably meant as one."""
+    return fold(label).replace(" ", "")

@@ -120,10 +120,10 @@ class Input:
         return data.getvalue()
 
     def _undecodable(self, number: int) -> DataError:
-        return DataError(
-            f"{self.name}:{number}: the text is not valid {self.encoding}. Name the file's "
-            "encoding with --encoding, such as cp1252 or utf-16"
-        )
+        advice = "Name the file's encoding with --encoding, such as cp1252 or utf-16"
+        if not self.is_utf8:
+            advice = "--encoding applies to every input file, so save them all in one encoding"
+        return DataError(f"{self.name}:{number}: the text is not valid {self.encoding}. {advice}")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..corpora.inventory import Term
-from ..corpora.locate import fold
+from ..corpora.locate import fold, fold_label
 from ..corpora.reading import ReadOptions, read_labelled
 from ..corpora.records import Record
 from ..errors import DataError, WsdWarning
@@ -176,10 +176,10 @@ def _of_senses(labelled: Labelled, senses: Senses, terms: Sequence[Term]) -> Ite
         # Of several spellings, the inventory's is the right one, or else the commonest.
         usual: dict[str, str] = {}
         for label in [*known, *sorted(rows_of, key=lambda one: -len(rows_of[one]))]:
-            usual.setdefault(_folded(label), label)
+            usual.setdefault(fold_label(label), label)
         for label, rows in rows_of.items():
             places = [labelled.records[row].place for row in rows]
-            if (spelling := usual[_folded(label)]) != label and label not in known:
+            if (spelling := usual[fold_label(label)]) != label and label not in known:
                 message = f"the label {label!r} differs from {spelling!r} only by case or spaces"
                 yield from (Finding(ERROR, "spelling", place, message) for place in places)
                 continue
@@ -195,10 +195,6 @@ def _of_senses(labelled: Labelled, senses: Senses, terms: Sequence[Term]) -> Ite
         if len(usual) == 1:
             message = f"{lemma!r} has one sense, which a model will give to every occurrence"
             yield Finding(WARNING, "one-sense", first, message)
-
-
-def _folded(label: str) -> str:
-    return fold(label).replace(" ", "")
 
 
 def _too_few(lemma: str, label: str, count: int) -> str:

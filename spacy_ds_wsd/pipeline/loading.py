@@ -1,5 +1,6 @@
 """Building and opening pipelines from the names and paths that users give."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import spacy
 from spacy.language import Language
 from spacy.util import is_package, load_config
 
-from ..errors import ConfigError, ModelError, WsdError
+from ..errors import ConfigError, ModelError, WsdError, WsdWarning
 from ..files import atomic_folder
 from .component import SenseDisambiguator
 from .factory import make_ds_wsd  # noqa: F401
@@ -85,7 +86,11 @@ def open_pipeline(
         nlp.add_pipe("ds_wsd")
     wsd = component_of(nlp)
     if model is not None and base is not None:
+        language = nlp.lang
         nlp = new_pipeline(base, component_settings_of(nlp))
+        if nlp.lang != language:
+            message = f"{model} was trained in the language {language}, and {base} is {nlp.lang}."
+            warnings.warn(message, WsdWarning, stacklevel=2)
         component_of(nlp).trained = wsd.trained
     if overrides.get("wordnet") and nlp.lang != "en":
         raise ConfigError(f"WordNet is English, and this pipeline's language is {nlp.lang}.")

@@ -1,5 +1,6 @@
 """Training a component: every route, from `spacy train` to `ds-wsd train`, ends here."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,8 +9,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpora.inventory import Term
+from ..corpora.locate import fold_label
 from ..corpora.records import Record
-from ..errors import ConfigError
+from ..errors import ConfigError, WsdWarning
+from ..lexicon.inventory import Inventory
 from ..model.model import Model
 from ..model.terms import Terms
 from ..model.trainer import Trainer
@@ -92,12 +95,25 @@ def train_model(
     docs = None if unlabelled is None else _raw_docs(upstream, unlabelled)
     whole = labelled.contexts(trainer.encoder)
     model = trainer.fit(labelled, whole, np.arange(len(labelled)), docs)
+    _warn_of_twin_labels(model.ensemble.inventory)
     meta = dict(model.meta)
     if blocks is not None:
         meta["sources"] = {name: blocks[name] for name in meta["names"]}
     if model.encoder is not None:
         meta["encoder"] = describe_encoder(model.encoder)
     return replace(model, meta=meta)
+
+
+def _warn_of_twin_labels(inventory: Inventory) -> None:
+    for index, lemma in enumerate(inventory.lemmas):
+        seen: dict[str, str] = {}
+        for label in inventory.senses_of(index):
+            if (twin := seen.setdefault(fold_label(label), label)) != label:
+                message = (
+                    f"{twin!r} and {label!r} are learned as two senses of {lemma!r}, but differ "
+                    "only by case or spaces. `ds-wsd check` lists their lines."
+                )
+                warnings.warn(message, WsdWarning, stacklevel=2)
 
 
 def _needs_encoder(source: Source) -> bool:

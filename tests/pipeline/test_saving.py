@@ -106,6 +106,7 @@ def test_saving_replaces_a_model_but_no_other_files(nlp, tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
+@pytest.mark.filterwarnings("ignore:.*was trained in the language")
 def test_a_model_opens_on_another_base(sample_model):
     moved = open_pipeline(sample_model, "blank:de")
     assert moved.lang == "de"
