@@ -196,7 +196,8 @@ def main(
         tables["Four words"] = trained_words(rounds, encoders)
         show("Four words", tables["Four words"], "scikit-learn")
     if folder:
-        tables["All words"], ratios = all_words(folder, rounds)
+        # Ours takes a fraction of a second here, so a steady median needs more rounds.
+        tables["All words"], ratios = all_words(folder, 4 * rounds)
         show("All words", tables["All words"], "Lesk")
         print_table("", ["", ""], [[name, f"{value:.3f}"] for name, value in ratios.items()])
     figures = {title: {k: asdict(v) for k, v in table.items()} for title, table in tables.items()}
