@@ -50,8 +50,9 @@ def prepare(
     new = {trainer.split(word): word.strip() for word in only if not _lemmas(finder, trainer, word)}
     added = [Term(word, (word,), ()) for word in new.values()]
     # An abbreviation asked for in lower case matches any case, whatever the labels so far show.
-    for word in filter(finder.capitals.__contains__, only):
-        added += [Term(lemma, (word,), ()) for lemma in _lemmas(finder, trainer, word)]
+    for word in only:
+        if word in finder.capitals:
+            added += [Term(lemma, (word,), ()) for lemma in _lemmas(finder, trainer, word)]
     if added:
         trainer = replace(trainer, terms=[*trainer.terms, *added])
         finder = _finder(trainer, known)

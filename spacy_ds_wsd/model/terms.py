@@ -29,7 +29,7 @@ def abbreviations(spellings: Iterable[str]) -> dict[str, str]:
     return {
         word: word.upper()
         for word, seen in by_word.items()
-        if seen == {word.upper()} != {word} and 1 < len(word) <= MAX_ABBREVIATION
+        if 1 < len(word) <= MAX_ABBREVIATION and word != word.upper() and seen == {word.upper()}
     }
 
 
@@ -114,8 +114,8 @@ class Terms:
         )
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
-        names = "forms", "bases", "classes", "capitals"
-        return {name: getattr(self, name) for name in names}, {}
+        state = {"forms": self.forms, "bases": self.bases, "classes": self.classes}
+        return {**state, "capitals": self.capitals}, {}
 
     @classmethod
     def from_state(cls, inventory: Inventory, state: Mapping[str, Any], _: Arrays) -> "Terms":
