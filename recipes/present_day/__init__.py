@@ -1,0 +1,1 @@
+"""Model-labelled data for present-day English, and the tools that make it."""
