@@ -27,7 +27,7 @@ commands:
   - name: convert
     help: Fetch interest, line, hard and serve, and write them as JSONL.
     script:
-      - python -m benchmarks.convert corpus
+      - python -m benchmarks.terms.convert corpus
   - name: train
     help: Train a pipeline for the four words.
     script:
@@ -39,12 +39,12 @@ commands:
   - name: table-one
     help: Print the paper's Table 1 beside ours.
     script:
-      - python -m benchmarks.table_one
+      - python -m benchmarks.terms.table_one
   - name: table-one-variants
     help: The same with the base pipeline's tags, and with none.
     script:
-      - python -m benchmarks.table_one --retag --base ${vars.base}
-      - python -m benchmarks.table_one --no-tags
+      - python -m benchmarks.terms.table_one --retag --base ${vars.base}
+      - python -m benchmarks.terms.table_one --no-tags
 
   - name: demo-train
     help: Train on the model-labelled sample, with no network.
@@ -57,7 +57,7 @@ commands:
   - name: demo-table
     help: Print each view, averaging and Dempster's rule on the sample.
     script:
-      - python -m benchmarks.table_one --data assets/sample.jsonl --base ${vars.base}
+      - python -m benchmarks.terms.table_one --data assets/sample.jsonl --base ${vars.base}
 
   - name: build-wordnet
     help: Rebuild the bundled model from SemCor and WordNet.
@@ -70,31 +70,31 @@ commands:
   - name: score-wordnet
     help: Score the bundled model on the all-words test sets.
     script:
-      - python -m benchmarks.all_words ${vars.wsd_eval}
+      - python -m benchmarks.all_words.score ${vars.wsd_eval}
   - name: score-wordnet-encoder
     help: The same for the pipeline that wordnet-encoder built.
     script:
-      - python -m benchmarks.all_words ${vars.wsd_eval} --model training/wordnet-encoder --no-raw
+      - python -m benchmarks.all_words.score ${vars.wsd_eval} --model training/wordnet-encoder --no-raw
 
   - name: four-words
     help: Cross-validate default and encoder on the four words.
     script:
-      - python -m benchmarks.lexical_sample
-      - python -m benchmarks.lexical_sample --config encoder
+      - python -m benchmarks.terms.lexical_sample
+      - python -m benchmarks.terms.lexical_sample --config encoder
   - name: senseval3
     help: Score them on Senseval-3's lexical sample.
     script:
-      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3}
-      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder
+      - python -m benchmarks.terms.lexical_sample --senseval ${vars.senseval3}
+      - python -m benchmarks.terms.lexical_sample --senseval ${vars.senseval3} --config encoder
   - name: novelty
     help: Leave one sense out, and look for it.
     script:
-      - python -m benchmarks.novelty
-      - python -m benchmarks.novelty --config encoder
+      - python -m benchmarks.terms.novelty
+      - python -m benchmarks.terms.novelty --config encoder
   - name: views
     help: Try default with and without some views.
     script:
-      - python -m benchmarks.views ${vars.senseval3}
+      - python -m benchmarks.terms.views ${vars.senseval3}
   - name: export-bert
     help: Export BERT. Needs the export extra.
     script:
@@ -103,69 +103,69 @@ commands:
   - name: bert-layers
     help: Compare its layers in the training folds of ten words.
     script:
-      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-1 --words 10
-      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4 --words 10
+      - python -m benchmarks.terms.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-1 --words 10
+      - python -m benchmarks.terms.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4 --words 10
   - name: bert-test
     help: Score its last four layers on Senseval-3.
     script:
-      - python -m benchmarks.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4
+      - python -m benchmarks.terms.lexical_sample --senseval ${vars.senseval3} --config encoder --encoder training/bert-4
 
   - name: few-senseval3
     help: Propagation against an SVM, as labels grow.
     script:
-      - python -m benchmarks.semi_supervised_senseval3 ${vars.senseval3} --base ${vars.base}
+      - python -m benchmarks.few_labels.senseval3 ${vars.senseval3} --base ${vars.base}
   - name: few-words
     help: Propagation against bootstrapping.
     script:
-      - python -m benchmarks.semi_supervised_words --base ${vars.base}
+      - python -m benchmarks.few_labels.words --base ${vars.base}
   - name: few-picture
     help: Draw one word's examples.
     script:
-      - python -m benchmarks.semi_supervised_picture ${vars.senseval3} --base ${vars.base}
+      - python -m benchmarks.few_labels.picture ${vars.senseval3} --base ${vars.base}
   - name: few-harm
     help: Check that raw text does no harm.
     script:
-      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config default
-      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config encoder
-      - python -m benchmarks.semi_supervised_harm --base ${vars.base} --config paper
+      - python -m benchmarks.few_labels.harm --base ${vars.base} --config default
+      - python -m benchmarks.few_labels.harm --base ${vars.base} --config encoder
+      - python -m benchmarks.few_labels.harm --base ${vars.base} --config paper
   - name: few-scale
     help: Train on 50,000 occurrences of one word.
     script:
-      - python -m benchmarks.semi_supervised_scale
+      - python -m benchmarks.few_labels.scale
 
   - name: inventory
     help: Measure an inventory with no labels, and with a few.
     script:
-      - python -m benchmarks.inventory
+      - python -m benchmarks.glossary.inventory
   - name: suggest
     help: Compare suggested labels with random ones.
     script:
-      - python -m benchmarks.suggest
+      - python -m benchmarks.workbench.suggest
   - name: labelling
     help: Time the labelling page. Needs Chromium.
     script:
-      - python -m benchmarks.labelling
+      - python -m benchmarks.workbench.labelling
 
   - name: speed
     help: Measure ours beside its peers, and draw the plot.
     script:
-      - python -m benchmarks.speed --folder ${vars.wsd_eval} --plot docs/images/speed.png
+      - python -m benchmarks.speed.compare --folder ${vars.wsd_eval} --plot docs/images/speed.png
   - name: training-cost
     help: Time training on the four words.
     script:
-      - python -m benchmarks.training_cost
+      - python -m benchmarks.speed.training_cost
   - name: cascade
     help: Measure the cascade and the quantised encoder.
     script:
-      - python -m benchmarks.cascade
+      - python -m benchmarks.speed.cascade
   - name: cascade-all-words
     help: The cascade on the pipeline that wordnet-encoder built.
     script:
-      - python -m benchmarks.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval}
+      - python -m benchmarks.speed.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval}
   - name: scale
     help: Tag up to ten million words, on one and two processes and on Ray.
     script:
-      - python -m benchmarks.scale
+      - python -m benchmarks.speed.scale
   - name: release
     help: Install the last commit from a wheel and from git, and use it.
     script:

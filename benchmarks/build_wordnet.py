@@ -6,9 +6,9 @@ from pathlib import Path
 from spacy_ds_wsd.building.models import ENCODER_SOURCES, SOURCES, build_model, read_training
 from spacy_ds_wsd.building.notices import licence_notices
 from spacy_ds_wsd.cli.options import chosen_base
+from spacy_ds_wsd.loading import component_of, new_pipeline, save_pipeline
 from spacy_ds_wsd.model import storage
 from spacy_ds_wsd.pipeline import bundled
-from spacy_ds_wsd.pipeline.loading import component_of, new_pipeline, save_pipeline
 from spacy_ds_wsd.sources.wordnet.common import background_of
 from spacy_ds_wsd.views.encoder import OnnxEncoder
 

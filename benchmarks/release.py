@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy_ds_wsd.errors import WsdError
-from spacy_ds_wsd.pipeline.loading import SMALL_ENGLISH
+from spacy_ds_wsd.loading import SMALL_ENGLISH
 
 from .common import run, save_metrics
 

@@ -7,17 +7,17 @@ from .errors import ConfigError, DataError, ModelError, WsdError, WsdWarning
 
 if TYPE_CHECKING:
     from .api import train
+    from .config.presets import named_config
     from .evidence.masses import Masses
     from .pipeline.component import SenseDisambiguator
     from .pipeline.meanings import meaning
-    from .pipeline.presets import named_config
 
 # Imported on first use, so that `ds-wsd --help` does not wait for spaCy.
 _LAZY = {
     "Masses": "evidence.masses",
     "SenseDisambiguator": "pipeline.component",
     "meaning": "pipeline.meanings",
-    "named_config": "pipeline.presets",
+    "named_config": "config.presets",
     "train": "api",
 }
 

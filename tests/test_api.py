@@ -21,3 +21,18 @@ def test_a_column_that_the_only_file_lacks_is_an_error(tmp_path):
     (labels := tmp_path / "labels.csv").write_text(ROWS.format("text"))
     with pytest.raises(DataError, match="quote"):
         train(labels, options=ReadOptions(text_column="quote"))
+
+
+@pytest.mark.parametrize("option", ["text_column", "group_column", "sheet"])
+def test_a_name_that_fits_neither_file_is_refused(tmp_path, option):
+    (labels := tmp_path / "labels.csv").write_text(ROWS.format("text"))
+    (raw := tmp_path / "raw.csv").write_text("id,text,quote\n1,wrong,a river bank\n")
+    with pytest.raises(DataError, match=f"{option.replace('_', '-')} qoute: neither .*raw.csv"):
+        train(labels, unlabelled=raw, options=ReadOptions(**{option: "qoute"}))
+
+
+def test_a_fault_in_the_named_column_is_not_read_from_another(tmp_path):
+    (labels := tmp_path / "labels.csv").write_text("quote,text,label\nno target,a [bank],river\n")
+    (raw := tmp_path / "raw.txt").write_text("a river bank\n")
+    with pytest.raises(DataError, match=r"labels\.csv:2: the row has no target"):
+        train(labels, unlabelled=raw, options=ReadOptions(text_column="quote"))

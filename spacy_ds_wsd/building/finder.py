@@ -10,12 +10,12 @@ from spacy.strings import get_string_id
 
 from ..evidence.arrays import Arrays, Bools, Ints, prefixed
 from ..evidence.ragged import Ragged
+from ..finders.spellings import HYPHEN, Spellings, spelling_key
+from ..finders.word_classes import N_CLASSES, NO_TARGET, class_features
+from ..finders.wordnet import WordNetFinder
 from ..learn.index import KeyIndex
 from ..lexicon.entries import PART_OF_TAG
 from ..lexicon.forms import Forms, Words
-from ..model.spellings import HYPHEN, Spellings, spelling_key
-from ..model.word_classes import N_CLASSES, NO_TARGET, class_features
-from ..model.wordnet_finder import WordNetFinder
 from ..sources.base import Training
 from ..sources.wordnet.common import background_of
 

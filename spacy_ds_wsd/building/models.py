@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..config.blocks import describe_encoder, filled, resolve
+from ..config.presets import Block, block
 from ..corpora.nltk_data import fetch_corpus, open_corpus
 from ..corpora.semcor import read_semcor
 from ..evidence.arrays import Bools
@@ -12,11 +14,9 @@ from ..lexicon.database import WordNet
 from ..lexicon.entries import Entries
 from ..lexicon.forms import Forms
 from ..model.ensemble import Ensemble
-from ..model.fitting import hold_out
 from ..model.model import Model
-from ..pipeline.blocks import describe_encoder, filled, resolve
-from ..pipeline.presets import Block, block
 from ..sources.base import Training
+from ..training.fitting import hold_out
 from ..views.contexts import Encoder
 from .finder import fit_finder
 from .texts import gather_training

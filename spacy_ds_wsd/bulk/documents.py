@@ -6,9 +6,9 @@ from typing import Any
 from spacy.language import Language
 
 from ..corpora.records import Record
-from ..pipeline.loading import component_of
+from ..loading import component_of
 from ..pipeline.meanings import installed_wordnet, look_up
-from ..pipeline.preparation import Upstream
+from ..training.upstream import Upstream
 
 
 def tag_documents(

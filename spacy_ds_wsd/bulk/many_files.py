@@ -12,7 +12,7 @@ from typing import Any
 
 from ..corpora.options import ReadOptions
 from ..errors import WsdError
-from ..pipeline.loading import component_of
+from ..loading import component_of
 from .ray_session import ray_session
 from .shard_tagger import ShardTagger
 from .shards import DRAFTS, Result, Shard

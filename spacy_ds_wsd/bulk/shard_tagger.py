@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from ..corpora.options import ReadOptions
 from ..corpora.records import Record
 from ..errors import DataError, WsdError, WsdWarning
-from ..pipeline.preparation import batches
+from ..training.upstream import batches
 from .documents import tag_documents
 from .rows import Rejected, is_parquet, read_rows
 from .shards import Result, Shard

@@ -1,6 +1,5 @@
 """Running a job over a stream of records, in order, in flat memory, on one or more processes."""
 
-import gc
 import multiprocessing
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -11,9 +10,10 @@ from typing import Any, TypeVar
 
 from spacy.language import Language
 
+from ..collector import frozen_heap
 from ..corpora.records import Record
-from ..pipeline.loading import open_pipeline
-from ..pipeline.preparation import batches
+from ..loading import open_pipeline
+from ..training.upstream import batches
 from .processes import map_in_processes
 
 T = TypeVar("T")
@@ -57,13 +57,13 @@ def stream(
     # Opened here even for other processes, so that a bad model is one error, raised early.
     worker = Worker(spec)
     # The collector would walk all that is loaded again and again, and so copy it in each fork.
-    gc.freeze()
-    work = batches(records, lambda record: len(record.text))
-    if processes == 1:
-        yield from (worker(job, batch) for batch in work)
-        return
-    inherited = worker if multiprocessing.get_start_method() == "fork" else spec
-    yield from map_in_processes(partial(_start, inherited, job), work, processes)
+    with frozen_heap():
+        work = batches(records, lambda record: len(record.text))
+        if processes == 1:
+            yield from (worker(job, batch) for batch in work)
+            return
+        inherited = worker if multiprocessing.get_start_method() == "fork" else spec
+        yield from map_in_processes(partial(_start, inherited, job), work, processes)
 
 
 def _start(given: Worker | PipelineSpec, job: Job[T]) -> Callable[[Sequence[Record]], T]:

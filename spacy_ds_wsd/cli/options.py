@@ -114,7 +114,7 @@ def say(message: str) -> None:
 
 def chosen_base(base: str) -> str:
     """Resolve `auto`, and say what it chose."""
-    from ..pipeline.loading import best_english_base
+    from ..loading import best_english_base
 
     if base == "auto":
         base = best_english_base()

@@ -30,14 +30,16 @@ def plot(
 ) -> None:
     """Draw one word's examples, coloured by their labels and by each method's answers."""
     from ..corpora.reading import read_labelled, read_texts
+    from ..corpora.shared_options import options_for_each
     from ..evaluation.picture import picture
-    from ..pipeline.loading import new_pipeline
+    from ..loading import new_pipeline
     from ..report.plots import check_plot_path, save_picture
 
     check_plot_path(output)
     nlp = new_pipeline(chosen_base(base), config)
-    records = [record for path in data for record in read_labelled(path, options)]
-    texts = () if unlabelled is None else (one.text for one in read_texts(unlabelled, options))
+    each = options_for_each([*data, unlabelled], options) if unlabelled else [options] * len(data)
+    records = [record for path, own in zip(data, each) for record in read_labelled(path, own)]
+    texts = () if unlabelled is None else (one.text for one in read_texts(unlabelled, each[-1]))
     drawn = picture(nlp, records, term=term, texts=texts, per_sense=per_sense, seed=seed)
     save_picture(output, drawn)
     say(f"Saved {output}: {len(drawn.points):,} examples of {drawn.lemma!r}.")

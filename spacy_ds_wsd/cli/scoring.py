@@ -28,7 +28,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from ..evaluation.outcomes import Outcome
+    from ..evaluation.grading import Grade
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Report = Annotated[Path | None, Option(help="Also write an HTML report to this file.")]
@@ -53,20 +53,20 @@ def evaluate(
     """Score a model on the targets that the data marks."""
     from ..corpora.reading import read_labelled
     from ..evaluation import protocols
-    from ..pipeline.loading import open_pipeline
+    from ..loading import open_pipeline
 
     check_not_input(report, *data, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
     nlp = open_pipeline(model, base and chosen_base(base), **settings)
     records = (record for path in data for record in read_labelled(path, options))
-    outcomes = protocols.evaluate(nlp, records, retag=retag)
-    known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in outcomes)
-    if known < len(outcomes) / 2:
+    grades = protocols.evaluate(nlp, records, retag=retag)
+    known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in grades)
+    if known < len(grades) / 2:
         say(
             f"Warning: {model or 'the bundled WordNet model'} knows the term and sense of only "
-            f"{known} of {len(outcomes)} labels. Is it the right model (--model)?"
+            f"{known} of {len(grades)} labels. Is it the right model (--model)?"
         )
-    _show(outcomes, as_json, report, f"{model or 'The bundled model'} on {_names(data)}")
+    _show(grades, as_json, report, f"{model or 'The bundled model'} on {_names(data)}")
 
 
 @reads_labels
@@ -90,26 +90,26 @@ def cv(
     from ..corpora.inventory import read_inventory
     from ..corpora.reading import read_labelled
     from ..evaluation.protocols import CrossValidation
-    from ..pipeline.loading import new_pipeline
+    from ..loading import new_pipeline
 
     check_not_input(report, *data, inventory, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
     nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
     records = (record for path in data for record in read_labelled(path, options))
     terms = read_inventory(inventory, options.encoding) if inventory else ()
-    outcomes = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
-    _show(outcomes, as_json, report, f"Cross-validation of {_names(data)}")
+    grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
+    _show(grades, as_json, report, f"Cross-validation of {_names(data)}")
 
 
 def _names(data: Sequence[Path]) -> str:
     return ", ".join(path.name for path in data[:3]) + (", …" if len(data) > 3 else "")
 
 
-def _show(outcomes: Sequence["Outcome"], as_json: bool, report: Path | None, title: str) -> None:
+def _show(grades: Sequence["Grade"], as_json: bool, report: Path | None, title: str) -> None:
     from ..evaluation.metrics import summarise
     from ..report.scores import print_summary
 
-    summary = summarise(outcomes)
+    summary = summarise(grades)
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
     else:
@@ -119,7 +119,7 @@ def _show(outcomes: Sequence["Outcome"], as_json: bool, report: Path | None, tit
         from ..report.scores_page import scores_page
 
         with text_output(report) as stream:
-            stream.write(scores_page(outcomes, title))
+            stream.write(scores_page(grades, title))
         say(f"Saved {report}")
 
 

@@ -97,8 +97,8 @@ def explain(
 
     from ..corpora.reading import read_texts
     from ..corpora.streams import without_surrogates
-    from ..pipeline.loading import component_of, open_pipeline
-    from ..pipeline.preparation import Upstream
+    from ..loading import component_of, open_pipeline
+    from ..training.upstream import Upstream
 
     nlp = open_pipeline(model, base and chosen_base(base), **given(wordnet=wordnet))
     wsd = component_of(nlp)

@@ -44,7 +44,7 @@ def train(
 ) -> None:
     """Train on labelled examples, and save a pipeline that spacy.load opens."""
     from .. import api
-    from ..pipeline.loading import check_output_folder, component_of, save_pipeline
+    from ..loading import check_output_folder, component_of, save_pipeline
 
     check_output_folder(output)
     nlp = api.train(

@@ -1,7 +1,7 @@
 """`ds-wsd suggest`, `ds-wsd label` and `ds-wsd check`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from ..corpora.options import ReadOptions
-from ..errors import ConfigError, DataError
+from ..errors import ConfigError
 from .options import Base, Config, Data, Inventory, OtherBase, Texts, chosen_base, reads_labels, say
 from .scoring import AsJson
 
@@ -55,11 +55,10 @@ def suggest(
     """Pick the examples most worth labelling next, as a file to fill in."""
     from itertools import islice
 
-    from ..active.preparing import prepare
     from ..corpora.inventory import read_inventory
-    from ..corpora.reading import read_texts
-    from ..pipeline.loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
-    from ..report.suggestions import check_replaceable, write_suggestions
+    from ..loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
+    from ..workbench.preparing import prepare
+    from ..workbench.suggestions import check_replaceable, write_suggestions
 
     if model and inventory:
         raise ConfigError("A model brings its own terms. Give --model or --inventory, not both.")
@@ -73,8 +72,8 @@ def suggest(
     base = base and chosen_base(base)
     nlp = open_pipeline(model, base) if model else new_pipeline(base or BLANK_ENGLISH, config)
     terms = read_inventory(inventory, options.encoding) if inventory else ()
-    earlier = _read_all(labelled or (), options)
-    advisor, labels = prepare(nlp, read_texts(file, options), earlier, terms, term or ())
+    texts, earlier = _read_inputs(file, labelled or (), options)
+    advisor, labels = prepare(nlp, texts, earlier, terms, term or ())
     assessment = advisor.assess(component_of(nlp).trained or advisor.fit(labels))
     rows = list(islice(advisor.rank(assessment, labels), number))
     table = table if output_format is None else output_format is BatchFormat.csv
@@ -101,13 +100,12 @@ def label(
     """Label the most useful examples in a local web page."""
     from contextlib import ExitStack, closing
 
-    from ..active.journal import Journal
-    from ..active.labelling import Labelling
-    from ..active.preparing import prepare
     from ..corpora.inventory import read_inventory
-    from ..corpora.reading import read_texts
-    from ..pipeline.loading import new_pipeline
-    from ..report.server import listen, make_server, serve
+    from ..loading import new_pipeline
+    from ..workbench.journal import Journal
+    from ..workbench.labelling import Labelling
+    from ..workbench.preparing import prepare
+    from ..workbench.server import listen, make_server, serve
 
     if output.resolve() == file.resolve():
         raise ConfigError(f"{output} is the text to label. Name another file with --output.")
@@ -118,8 +116,8 @@ def label(
         nlp = new_pipeline(chosen_base(base), config)
         terms = read_inventory(inventory, options.encoding) if inventory else ()
         others = [path for path in labelled or () if path.resolve() != output.resolve()]
-        earlier = [*_read_all(others, options), *journal.records]
-        advisor, labels = prepare(nlp, read_texts(file, options), earlier, terms, term or ())
+        texts, earlier = _read_inputs(file, others, options)
+        advisor, labels = prepare(nlp, texts, [*earlier, *journal.records], terms, term or ())
         labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
         server = make_server(labelling, listener)
         say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
@@ -143,9 +141,9 @@ def check(
 ) -> None:
     """Find what would spoil training, and labels that look wrong. Exits with 1 on errors."""
     from ..corpora.inventory import read_inventory
-    from ..evaluation.audit import ERROR, audit
-    from ..pipeline.loading import new_pipeline
-    from ..report.findings import audit_lines, audit_object
+    from ..loading import new_pipeline
+    from ..workbench.audit import ERROR, audit
+    from ..workbench.findings import audit_lines, audit_object
 
     nlp = new_pipeline(chosen_base(base), config)
     terms = read_inventory(inventory, options.encoding) if inventory else ()
@@ -160,20 +158,26 @@ def check(
         raise Exit(1)
 
 
-def _read_all(paths: Sequence[Path], options: ReadOptions) -> list["Record"]:
-    """The labels so far. The flags that describe the raw text do not fit a filled-in batch."""
-    from ..corpora.reading import read_labelled
+def _read_inputs(
+    file: Path, labelled: Sequence[Path], options: ReadOptions
+) -> tuple[Iterator["Record"], list["Record"]]:
+    """The raw text, and the labels so far."""
+    from ..corpora.reading import read_labelled, read_texts
+    from ..corpora.shared_options import options_for_each
 
-    as_batch = replace(options, encoding="utf-8", text_column=None, sheet=None, group_column=None)
-    records: list[Record] = []
-    for path in paths:
-        try:
-            records += list(read_labelled(path, as_batch))
-        except DataError:
-            if as_batch == options:
-                raise
-            records += read_labelled(path, options)
-    return records
+    for_text, *each = options_for_each([file, *labelled], options)
+    earlier = [
+        record
+        for path, own in zip(labelled, each)
+        for record in read_labelled(path, replace(own, encoding="utf-8") if _is_utf8(path) else own)
+    ]
+    return read_texts(file, for_text), earlier
+
+
+def _is_utf8(path: Path) -> bool:
+    """As our own batches are, whatever `--encoding` says of the raw text that they came from."""
+    files = [one for one in (path, *path.rglob("*")) if one.is_file() and one.suffix != ".xlsx"]
+    return not any("\ufffd" in one.read_text("utf-8", "replace") for one in files)
 
 
 COMMANDS = (suggest, label, check)

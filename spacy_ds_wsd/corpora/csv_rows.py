@@ -23,7 +23,7 @@ def read_csv_rows(source: Input, columns: Columns) -> Iterator[Row | DataError]:
     for number, line in islice(lines, HEADER_ROWS):
         if isinstance(line, DataError):
             raise line
-        splits = {delimiter: _split(line[:100_000], delimiter) for delimiter in _DELIMITERS}
+        splits = {delimiter: _split(line, delimiter) for delimiter in _DELIMITERS}
         ranked = sorted(splits, key=lambda delimiter: -len(splits[delimiter]))
         for delimiter in ranked:
             if find_roles(cells := splits[delimiter], columns) is not None:
@@ -37,9 +37,15 @@ def read_csv_rows(source: Input, columns: Columns) -> Iterator[Row | DataError]:
     raise no_header(source.name, seen, columns)
 
 
+def top_cells(source: Input) -> set[str]:
+    """Every cell that could be a heading, under any delimiter."""
+    lines = (line for _, line in islice(source.lines(), HEADER_ROWS) if isinstance(line, str))
+    return {cell for line in lines for mark in _DELIMITERS for cell in _split(line, mark)}
+
+
 def _split(line: str, delimiter: str) -> list[str]:
     try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        return next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []
 

@@ -1,13 +1,11 @@
 """Finding, downloading and opening the corpora that NLTK distributes."""
 
-import hashlib
 import os
 import sys
 import zipfile
 from pathlib import Path
 
 from ..errors import DataError
-from ..files import atomic_file
 
 URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{name}.zip"
 MD5 = {
@@ -31,15 +29,16 @@ def fetch_corpus(name: str, folder: Path | None = None) -> Path:
         return found
     if name not in MD5:
         raise DataError(f"No corpus is called {name!r}. Choose from {', '.join(MD5)}")
+    import pooch
+
     path = Path(folder or Path.home() / "nltk_data" / "corpora") / f"{name}.zip"
     url = URL.format(name=name)
     try:
-        with atomic_file(path) as draft:
-            digest = _download(url, draft)
-            if digest != MD5[name]:
-                raise OSError(f"its MD5 sum is {digest} and should be {MD5[name]}")
-    except OSError as error:  # which includes every error of requests
-        cause = str(error) if len(str(error)) < 160 else type(error).__name__
+        downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_TIMEOUT)
+        pooch.retrieve(url, f"md5:{MD5[name]}", path.name, path.parent, downloader=downloader)
+    except (OSError, ValueError) as error:  # every error of requests, and a wrong sum
+        cause = str(error).partition(". ")[0]
+        cause = cause if len(cause) < 200 else type(error).__name__
         raise DataError(
             f"The {name} corpus is not on this machine, and the download failed ({cause}).\n"
             f"Save {url} as {path}, or set NLTK_DATA to a folder that holds corpora/{name}.zip."
@@ -76,24 +75,3 @@ def _copy_in(folder: Path, name: str) -> Path | None:
     if os.path.isdir(folder / name) and any((folder / name).iterdir()):
         return folder / name
     return folder / f"{name}.zip" if os.path.isfile(folder / f"{name}.zip") else None
-
-
-def _download(url: str, path: Path) -> str:
-    """Save the URL's content, and return its MD5 sum."""
-    import requests
-    from rich.console import Console
-    from rich.progress import DownloadColumn, Progress
-
-    digest = hashlib.md5(usedforsecurity=False)
-    with requests.get(url, stream=True, timeout=_TIMEOUT) as response:
-        response.raise_for_status()
-        size = response.headers.get("Content-Length", "")
-        columns = *Progress.get_default_columns(), DownloadColumn()
-        with Progress(*columns, console=Console(stderr=True)) as bar, path.open("wb") as stream:
-            title = f"Downloading {url.rpartition('/')[2]}"
-            task = bar.add_task(title, total=int(size) if size.isdecimal() else None)
-            for chunk in response.iter_content(1 << 16):
-                stream.write(chunk)
-                digest.update(chunk)
-                bar.advance(task, len(chunk))
-    return digest.hexdigest()

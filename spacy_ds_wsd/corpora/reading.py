@@ -5,17 +5,20 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from ..errors import DataError, WsdWarning
 from . import limits
+from .csv_rows import top_cells
 from .docbin import read_docbin
 from .json_values import json_items, json_lines, parse_json
 from .keys import find_key
 from .options import ReadOptions
 from .records import Record
-from .spans import read_documents
+from .spans import field_names, read_documents
 from .streams import Input, open_input, without_surrogates
 from .table_records import read_table_records
+from .xlsx_rows import is_workbook, sheet_tops
 from .xml_corpora import read_xml
 
 __all__ = ["ReadOptions", "read_labelled", "read_texts"]
@@ -58,6 +61,25 @@ def read_texts(
     return _sift(_read(Path(path), options, labelled=False), on_problem)
 
 
+def headings(path: Path, options: ReadOptions) -> tuple[set[str], set[str]]:
+    """The names that options could refer to in a file or folder: of columns, and of sheets."""
+    columns: set[str] = set()
+    sheets: set[str] = set()
+    for file in _files_in(path) if os.path.isdir(path) else [path]:
+        with open_input(file, options.encoding) as source:
+            kind = _format(file, source, options)
+            if kind in ("jsonl", "json"):
+                _, first = next(_json_values(source, kind), ("", None))
+                columns |= field_names(first, options)
+            elif is_workbook(source):
+                for sheet, cells in sheet_tops(source).items():
+                    sheets.add(sheet)
+                    columns |= cells
+            elif kind == "table" or (kind in ("text", None) and file == path):
+                columns |= top_cells(source)
+    return columns, sheets
+
+
 def _sift(items: Iterable[Record | DataError], on_problem: OnProblem) -> Iterator[Record]:
     for item in items:
         if isinstance(item, Record):
@@ -87,13 +109,16 @@ def _read_file(
     if kind == "xml":
         return read_xml(source, (options.key or find_key(path)) if labelled else None)
     if kind in ("jsonl", "json"):
-        values = json_lines(source) if kind == "jsonl" else json_items(source)
-        return read_documents(values, options, labelled)
+        return read_documents(_json_values(source, kind), options, labelled)
     if kind == "docbin":
         return read_docbin(source)
     if kind == "table":
         return read_table_records(source, options, labelled)
     return _read_lines(source)
+
+
+def _json_values(source: Input, kind: str) -> Iterator[tuple[str, Any]]:
+    return json_lines(source) if kind == "jsonl" else json_items(source)
 
 
 def _read_lines(source: Input) -> Iterator[Record | DataError]:

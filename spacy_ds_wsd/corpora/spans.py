@@ -26,6 +26,12 @@ def read_documents(
             yield DataError(f"{place}: {problem}")
 
 
+def field_names(document: Any, options: ReadOptions) -> set[str]:
+    if not isinstance(document, dict):
+        return set()
+    return set(label_studio.flatten(document, options.text_column or "text"))
+
+
 def read_marks(text: str, spans: Any, refused: bool = False) -> list[Mark]:
     if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
         raise DataError('"spans" must be a list of objects with "start", "end" and "label"')

@@ -8,7 +8,7 @@ from ..errors import DataError
 from .csv_rows import read_csv_rows
 from .header import Columns, Row, find_roles, plain_name
 from .streams import Input
-from .xlsx_rows import read_xlsx_rows
+from .xlsx_rows import is_workbook, read_xlsx_rows
 
 
 class TableRow(NamedTuple):
@@ -22,7 +22,7 @@ def read_table(
 ) -> Iterator[TableRow | DataError]:
     """Yield the rows that are not empty. Fields are the columns with no role, or one in `keep`."""
     rows: Iterator[Row | DataError]
-    workbook = source.name.lower().removesuffix(".gz").endswith((".xlsx", ".xlsm"))
+    workbook = is_workbook(source)
     rows = read_xlsx_rows(source, columns, sheet) if workbook else read_csv_rows(source, columns)
     first = next(rows)
     assert not isinstance(first, DataError)

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -20,10 +21,32 @@ MAX_ROWS = 1_048_576  # Excel's own limit
 
 def read_xlsx_rows(source: Input, columns: Columns, sheet: str | None) -> Iterator[Row]:
     """Yield the header, then the rows under it, from the first sheet that has the header."""
+    with _opened(source) as book:
+        yield from _read(source.name, book, columns, sheet)
+
+
+def is_workbook(source: Input) -> bool:
+    return source.name.lower().removesuffix(".gz").endswith((".xlsx", ".xlsm"))
+
+
+def sheet_tops(source: Input) -> dict[str, set[str]]:
+    """Each sheet's cells that could be headings."""
+    with _opened(source) as book:
+        tops = {s.title: islice(_rows(source.name, s), HEADER_ROWS) for s in book.worksheets}
+        return {title: {cell for _, row in top for cell in row} for title, top in tops.items()}
+
+
+@contextmanager
+def _opened(source: Input) -> Iterator[Any]:
+    import openpyxl
+
     data = io.BytesIO(source.read_bytes())
     try:
         _check_size(source.name, data)
-        yield from _read(source.name, data, columns, sheet)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which are not used
+            book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
+        yield book
     except (DataError, WsdWarning):
         raise
     except Exception as error:  # openpyxl raises many kinds on a damaged file
@@ -41,12 +64,7 @@ def _check_size(name: str, data: io.BytesIO) -> None:
         )
 
 
-def _read(name: str, data: io.BytesIO, columns: Columns, wanted: str | None) -> Iterator[Row]:
-    import openpyxl
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which are not used
-        book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
+def _read(name: str, book: Any, columns: Columns, wanted: str | None) -> Iterator[Row]:
     if wanted is None:
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     else:

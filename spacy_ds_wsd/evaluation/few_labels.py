@@ -7,11 +7,11 @@ from spacy.language import Language
 
 from ..evidence.arrays import Floats, Ints
 from ..learn.bootstrapping import UNKNOWN
-from ..model.labelled import Labelled
-from ..model.trainer import Trainer, without_labels
-from ..pipeline.loading import component_of
+from ..loading import component_of
 from ..sources.base import rows_by_lemma
 from ..sources.propagation import Propagation
+from ..training.labelled import Labelled
+from ..training.trainer import Trainer, without_labels
 from ..views.contexts import Encoder
 
 
@@ -62,7 +62,7 @@ class Trials:
         self.contexts, self.senses = everything.contexts, everything.senses
         self.slots = everything.labels
         self.by_lemma = dict(rows_by_lemma(self.contexts))
-        self._pools: dict = {}
+        self._graph_examples: dict = {}
 
     def answers(
         self, nlp: Language, shown: Ints, scored: Ints, unlabelled: Ints | None = None
@@ -92,9 +92,11 @@ class Trials:
         return float(np.mean(answers == self.senses[scored]))
 
     def _trainer(self, nlp: Language) -> Trainer:
-        trainer = component_of(nlp).recipe.trainer(nlp)
+        trainer = component_of(nlp).settings.trainer(nlp)
         sources = {
-            name: replace(source, memo=self._pools) if isinstance(source, Propagation) else source
+            name: replace(source, memo=self._graph_examples)
+            if isinstance(source, Propagation)
+            else source
             for name, source in trainer.sources.items()
         }
         return replace(trainer, sources=sources)

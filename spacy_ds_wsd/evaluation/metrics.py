@@ -1,4 +1,4 @@
-"""Accuracy, calibration and the rest, from outcomes."""
+"""Accuracy, calibration and the rest, from grades."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..evidence.arrays import Bools, Floats
-from .outcomes import Outcome
+from .grading import Grade
 
 ECE_BINS = 15
 
@@ -31,24 +31,24 @@ def accuracy_at(coverage: float, confidence: Floats, right: Bools) -> float:
     return float(right[np.argsort(-confidence, kind="stable")[:kept]].mean())
 
 
-def confidence_and_right(outcomes: Sequence[Outcome]) -> tuple[Floats, Bools]:
+def confidence_and_right(grades: Sequence[Grade]) -> tuple[Floats, Bools]:
     """Each top probability, and whether its sense is right, even if the model abstains."""
     return (
-        np.array([outcome.confidence for outcome in outcomes]),
-        np.array([one.answer is not None and one.answer.best in one.gold for one in outcomes]),
+        np.array([grade.confidence for grade in grades]),
+        np.array([one.answer is not None and one.answer.best in one.gold for one in grades]),
     )
 
 
-def gold_for(outcome: Outcome) -> str:
+def gold_for(grade: Grade) -> str:
     """Of several right answers, the one that was given, or else the first."""
-    return outcome.sense if outcome.sense in outcome.gold else outcome.gold[0]
+    return grade.sense if grade.sense in grade.gold else grade.gold[0]
 
 
-def sense_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
+def sense_scores(grades: Sequence[Grade]) -> dict[str, dict[str, float]]:
     """Precision, recall and F1 of each sense of one lemma."""
-    gold = Counter(map(gold_for, outcomes))
-    given = Counter(outcome.sense for outcome in outcomes if outcome.sense is not None)
-    right = Counter(outcome.sense for outcome in outcomes if outcome.right)
+    gold = Counter(map(gold_for, grades))
+    given = Counter(grade.sense for grade in grades if grade.sense is not None)
+    right = Counter(grade.sense for grade in grades if grade.right)
     return {
         sense: {
             "n": gold[sense],
@@ -60,46 +60,46 @@ def sense_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
     }
 
 
-def scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    confidence, top_is_right = confidence_and_right(outcomes)
-    size = len(outcomes)
-    sets = [() if one.answer is None else one.answer.sense_set for one in outcomes]
+def scores(grades: Sequence[Grade]) -> dict[str, Any]:
+    confidence, top_is_right = confidence_and_right(grades)
+    size = len(grades)
+    sets = [() if one.answer is None else one.answer.sense_set for one in grades]
     rivals: Counter[str] = Counter()
-    for outcome in outcomes:
-        for name, sense in outcome.rivals.items():
-            rivals[name] += sense in outcome.gold
+    for grade in grades:
+        for name, sense in grade.rivals.items():
+            rivals[name] += sense in grade.gold
     return {
         "n": size,
-        "accuracy": sum(outcome.right for outcome in outcomes) / size,
+        "accuracy": sum(grade.right for grade in grades) / size,
         "ece": ece(confidence, top_is_right),
-        "answered": sum(outcome.sense is not None for outcome in outcomes) / size,
+        "answered": sum(grade.sense is not None for grade in grades) / size,
         "accuracy_at_80": accuracy_at(0.8, confidence, top_is_right),
         "accuracy_at_50": accuracy_at(0.5, confidence, top_is_right),
-        "set_coverage": sum(any(s in one.gold for s in held) for one, held in zip(outcomes, sets))
+        "set_coverage": sum(any(s in one.gold for s in held) for one, held in zip(grades, sets))
         / size,
         "set_size": sum(map(len, sets)) / size,
         "baselines": {name: count / size for name, count in rivals.items()},
     }
 
 
-def grouped(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dict[str, list[Outcome]]:
+def grouped(grades: Sequence[Grade], key: Callable[[Grade], str]) -> dict[str, list[Grade]]:
     groups = defaultdict(list)
-    for outcome in outcomes:
-        groups[key(outcome)].append(outcome)
+    for grade in grades:
+        groups[key(grade)].append(grade)
     return dict(groups)
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def summarise(grades: Sequence[Grade]) -> dict[str, Any]:
     """The object that `--json` prints."""
     by_lemma, all_f1 = {}, []
-    for lemma, group in grouped(outcomes, lambda outcome: outcome.lemma).items():
+    for lemma, group in grouped(grades, lambda grade: grade.lemma).items():
         senses = sense_scores(group)
         f1 = [sense["f1"] for sense in senses.values()]
         by_lemma[lemma] = {**scores(group), "macro_f1": sum(f1) / len(f1), "senses": senses}
         all_f1 += f1
-    by_pos = grouped([outcome for outcome in outcomes if outcome.pos], lambda one: one.pos)
+    by_pos = grouped([grade for grade in grades if grade.pos], lambda one: one.pos)
     return {
-        **scores(outcomes),
+        **scores(grades),
         "macro_f1": sum(all_f1) / len(all_f1),
         "by_pos": {pos: scores(group) for pos, group in by_pos.items()},
         "by_lemma": by_lemma,

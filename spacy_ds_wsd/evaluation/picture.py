@@ -11,13 +11,13 @@ from spacy.language import Language
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..evidence.arrays import Bools, Floats, Ints
+from ..finders.terms import Terms
 from ..learn.bootstrapping import UNKNOWN
+from ..loading import component_of
 from ..model.ensemble import Policy
-from ..model.labelled import Labelled
-from ..model.terms import Terms
-from ..model.trainer import Trainer
-from ..pipeline.loading import component_of
-from ..pipeline.preparation import Upstream
+from ..training.labelled import Labelled
+from ..training.trainer import Trainer
+from ..training.upstream import Upstream
 from ..views.contexts import Contexts
 from .few_labels import Trials, draw_per_sense
 from .rivals import Rivals, published_propagation
@@ -67,7 +67,7 @@ def picture(
     is_test: picks records that are never shown. Only they are then scored.
     """
     wsd, rng = component_of(nlp), np.random.default_rng(seed)
-    trainer = wsd.recipe.trainer(nlp)
+    trainer = wsd.settings.trainer(nlp)
     upstream = Upstream(
         nlp, wsd.name, (*Terms.attrs, *trainer.attrs, *published_propagation().attrs)
     )

@@ -10,38 +10,38 @@ from ..corpora.inventory import Term
 from ..corpora.records import Mark, Record
 from ..errors import DataError
 from ..evidence.arrays import Ints
+from ..finders.terms import Terms
+from ..loading import component_of
 from ..model.combiners import Combiner
-from ..model.folds import assign_folds, link, text_ids
-from ..model.labelled import Labelled
-from ..model.terms import Terms
-from ..pipeline.loading import component_of
-from ..pipeline.preparation import Upstream
 from ..progress import track
+from ..training.folds import assign_folds, link, text_ids
+from ..training.labelled import Labelled
+from ..training.upstream import Upstream
 from ..views.contexts import Contexts
-from .outcomes import Judge, Outcome
+from .grading import Grade, Grader
 
 
-def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -> list[Outcome]:
+def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -> list[Grade]:
     """Judge the targets that the data marks."""
     wsd = component_of(nlp)
     prepared = Upstream(nlp, wsd.name, wsd.attrs).prepare(records, retag=retag)
     labelled = Labelled.gather(prepared, wsd.attrs)
     if not len(labelled):
         raise DataError("The data has no labels to score against. Is its key file missing (--key)?")
-    judge, rows = Judge(wsd.policy, wsd.min_confidence), np.arange(len(labelled))
-    outcomes: dict[int, Outcome] = {}
+    grader, rows = Grader(wsd.policy, wsd.min_confidence), np.arange(len(labelled))
+    grades: dict[int, Grade] = {}
     for model in wsd.models:
-        outcomes |= {outcome.row: outcome for outcome in judge(model, labelled, rows)}
-        rows = np.array([row for row in outcomes if outcomes[row].answer is None], dtype=np.intp)
-    return list(outcomes.values())
+        grades |= {grade.row: grade for grade in grader(model, labelled, rows)}
+        rows = np.array([row for row in grades if grades[row].answer is None], dtype=np.intp)
+    return list(grades.values())
 
 
 def answer_marks(nlp: Language, records: Sequence[Record]) -> list[tuple[Mark, str]]:
     """The marks that the pipeline answers, labelled or not, each with its sense key or label."""
     asked = [replace(r, marks=[replace(m, labels=("?",)) for m in r.marks]) for r in records]
     marks = [mark for record in records for mark in record.marks]
-    outcomes = evaluate(nlp, asked) if marks else []
-    return [(mark, one.key or one.sense) for mark, one in zip(marks, outcomes) if one.sense]
+    grades = evaluate(nlp, asked) if marks else []
+    return [(mark, one.key or one.sense) for mark, one in zip(marks, grades) if one.sense]
 
 
 class CrossValidation:
@@ -57,14 +57,14 @@ class CrossValidation:
         combiners: Mapping[str, Combiner] | None = None,
     ) -> None:
         wsd = component_of(nlp)
-        self.trainer = wsd.recipe.trainer(nlp, terms)
+        self.trainer = wsd.settings.trainer(nlp, terms)
         marked = [record for record in records if any(mark.labels for mark in record.marks)]
         named = all(mark.lemma for record in marked for mark in record.marks)
         attrs = self.trainer.attrs if named else (*self.trainer.attrs, *Terms.attrs)
         self.upstream = Upstream(nlp, wsd.name, attrs)
         self.labelled = self.trainer.gather(self.upstream.prepare(marked, retag=retag))
         self.whole: Contexts = self.labelled.contexts(self.trainer.encoder)
-        self.judge = Judge(wsd.policy, wsd.min_confidence, combiners or {})
+        self.grader = Grader(wsd.policy, wsd.min_confidence, combiners or {})
 
     def folds(self, n_folds: int, seed: int) -> Ints:
         """Each row's fold. One document's examples, and duplicates, share theirs."""
@@ -79,14 +79,14 @@ class CrossValidation:
         senses = link([(mark.lemma, mark.labels[0]) for mark in labelled.marks])
         return assign_folds(senses, groups, min(n_folds, len(labelled)), seed)
 
-    def split(self, train: Ints, test: Ints) -> list[Outcome]:
+    def split(self, train: Ints, test: Ints) -> list[Grade]:
         model = self.trainer.fit(self.labelled, self.whole, train)
-        return self.judge(model, self.labelled, test, self.whole)
+        return self.grader(model, self.labelled, test, self.whole)
 
-    def run(self, n_folds: int = 10, seed: int = 0) -> list[Outcome]:
-        """Every row's outcome."""
+    def run(self, n_folds: int = 10, seed: int = 0) -> list[Grade]:
+        """Every row's grade."""
         folds = self.folds(n_folds, seed)
-        outcomes = []
+        grades = []
         for fold in track(np.unique(folds).tolist(), "Cross-validating"):
-            outcomes += self.split(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
-        return sorted(outcomes, key=lambda outcome: outcome.row)
+            grades += self.split(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
+        return sorted(grades, key=lambda grade: grade.row)

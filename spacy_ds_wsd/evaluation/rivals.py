@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..config.blocks import resolve
+from ..config.presets import PAPER_PROPAGATION
 from ..evidence.arrays import Floats, Ints
 from ..learn import bootstrapping
 from ..learn.bootstrapping import UNKNOWN
 from ..learn.linear import fit_svm
-from ..pipeline.blocks import resolve
-from ..pipeline.presets import PAPER_PROPAGATION
-from ..sources.pool import Pool, feature_sets
+from ..sources.graph_examples import GraphExamples, feature_sets
 from ..sources.propagation import Propagation
 from ..sources.sense_graph import SenseGraph
 from ..views.contexts import Contexts
@@ -38,13 +38,13 @@ class Rivals:
     def __init__(self, batches: Sequence[Contexts], k: int) -> None:
         self.batches, self.k = batches, k
         self.source = published_propagation()
-        self.pool = Pool(self.source.space, batches)
-        self.nodes = np.concatenate([self.pool.nodes(batch) for batch in batches])
+        self.examples = GraphExamples(self.source.space, batches)
+        self.nodes = np.concatenate([self.examples.nodes(batch) for batch in batches])
 
     def graph(self, seeds: Ints, distance: str) -> SenseGraph:
         shown = seeds != UNKNOWN
         balance = self.source.balance
-        return SenseGraph(self.pool, distance, self.k, balance, self.nodes[shown], seeds[shown])
+        return SenseGraph(self.examples, distance, self.k, balance, self.nodes[shown], seeds[shown])
 
     def propagated(self, graph: SenseGraph) -> Ints:
         """`UNKNOWN` where no label reaches."""
@@ -58,7 +58,7 @@ class Rivals:
         return (sets @ weights.T + biases).argmax(axis=1)
 
     def decision_list(self, seeds: Ints) -> Ints:
-        classify = bootstrapping.decision_list(self.pool.sets[self.nodes])
+        classify = bootstrapping.decision_list(self.examples.sets[self.nodes])
         return bootstrapping.bootstrap(classify, seeds, PER_ROUND)
 
     def naive_bayes(self, seeds: Ints) -> Ints:
@@ -71,7 +71,7 @@ class Rivals:
     @cached_property
     def distances(self) -> Floats:
         """Cosine distances between every two examples."""
-        return self.pool.metric("cosine")(self.nodes, self.nodes)
+        return self.examples.metric("cosine")(self.nodes, self.nodes)
 
     @cached_property
     def _all_features(self) -> Any:

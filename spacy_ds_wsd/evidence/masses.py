@@ -8,6 +8,8 @@ import numpy as np
 from .arrays import Bools, Floats, Ints
 from .ragged import Ragged
 
+# The name of the whole frame, Θ, beside those of the senses.
+IGNORANCE = "*"
 # No sense falls further than this below the best one, so that float32 holds every mass.
 MAX_LOG_ODDS = 80.0
 

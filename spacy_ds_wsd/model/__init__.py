@@ -1,1 +1,1 @@
-"""Targets, fitting, fusion and storage."""
+"""A fitted model: its ensemble, its decisions and its files."""

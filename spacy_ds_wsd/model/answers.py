@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..evidence.masses import IGNORANCE
 from .decisions import Decisions
-from .labelled import IGNORANCE
 
 
 class Answer(NamedTuple):

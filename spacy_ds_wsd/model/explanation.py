@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..evidence.arrays import Floats
+from ..evidence.masses import IGNORANCE
+from ..finders.base import Targets
 from ..views.tokens import Tokens
 from .answers import answers
 from .ensemble import Policy
-from .labelled import IGNORANCE
 from .model import Model
-from .targets import Targets
 
 MAX_FEATURES = 5
 SHOWN_SENSES = 3

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..finders.base import Finder, Targets
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .decisions import Decisions
 from .ensemble import Ensemble, Policy
-from .targets import Finder, Targets
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,14 @@ from safetensors.numpy import load, save
 from ..errors import ModelError, WsdError
 from ..evidence.arrays import prefixed, under
 from ..files import atomic_folder
+from ..finders.base import Finder
+from ..finders.terms import Terms
+from ..finders.wordnet import WordNetFinder
 from ..lexicon.inventory import Inventory
 from ..sources.base import Source
 from ..views.contexts import Encoder
 from .ensemble import Ensemble
 from .model import Model
-from .targets import Finder
-from .terms import Terms
-from .wordnet_finder import WordNetFinder
 
 FORMAT = 1
 HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors.gz"

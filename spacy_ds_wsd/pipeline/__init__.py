@@ -1,1 +1,1 @@
-"""The spaCy component and what it registers."""
+"""The spaCy component, its extensions and its registered functions."""

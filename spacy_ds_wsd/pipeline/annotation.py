@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from ..model.labelled import IGNORANCE
-from ..model.wordnet_finder import WordNetFinder
+from ..evidence.masses import IGNORANCE
+from ..finders.wordnet import WordNetFinder
+from ..model.tagged_batch import TaggedBatch
 from .bundled import bundled_model
-from .prediction import Prediction
 
 EXTENSIONS = (
     "sense",
@@ -48,7 +48,7 @@ def supersense_bpa(token: Token) -> dict[str, float] | None:
 
 
 def annotate(
-    docs: Sequence[Doc], predictions: Sequence[Prediction], spans_key: str, min_confidence: float
+    docs: Sequence[Doc], predictions: Sequence[TaggedBatch], spans_key: str, min_confidence: float
 ) -> None:
     """Replace whatever an earlier run, or the gold labels, left on the documents."""
     for doc in docs:
@@ -74,7 +74,7 @@ def _clear(doc: Doc) -> None:
 
 
 def _write(
-    prediction: Prediction, docs: Sequence[Doc], spans: list[list[Span]], min_confidence: float
+    prediction: TaggedBatch, docs: Sequence[Doc], spans: list[list[Span]], min_confidence: float
 ) -> None:
     finder = prediction.model.finder
     for index, start, end, idx, answer in prediction.hits():

@@ -4,6 +4,7 @@ import threading
 from functools import cache
 from pathlib import Path
 
+from ..config.blocks import rebuild
 from ..errors import ModelError
 from ..evidence.arrays import under
 from ..lexicon.entries import PART_OF_TAG, PARTS
@@ -12,7 +13,6 @@ from ..model import storage
 from ..model.model import Model
 from ..sources.word_vectors import WordVectors
 from . import registered_wordnet  # noqa: F401
-from .blocks import rebuild
 
 FOLDER = Path(__file__).parent.parent / "data" / "wordnet"
 _LOADING = threading.Lock()

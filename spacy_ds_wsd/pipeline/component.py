@@ -16,27 +16,27 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
 
+from ..config.blocks import rebuild
 from ..corpora.inventory import Term, read_inventory
 from ..corpora.reading import read_texts
 from ..corpora.records import Record
 from ..errors import ConfigError, ModelError, WsdWarning
+from ..finders.base import Targets
 from ..model import storage
 from ..model.combiners import Combiner
 from ..model.ensemble import Policy
 from ..model.explanation import Explanation, explain
 from ..model.model import Model
-from ..model.targets import Targets
+from ..model.tagged_batch import TaggedBatch
 from ..sources.base import Source
+from ..training.examples import check_training_config, example_records, is_placeholder
+from ..training.settings import TrainingSettings, train_model, upstream_of
 from ..views.contexts import Encoder
 from ..views.tokens import Tokens
 from .annotation import annotate, register_extensions
-from .blocks import rebuild
 from .bundled import bundled_model
-from .examples import check_training_config, example_records, is_placeholder
 from .meanings import with_meaning
-from .prediction import Prediction
 from .scorer import score_senses
-from .training import Recipe, train_model, upstream_of
 
 
 class SenseDisambiguator(Pipe):
@@ -69,7 +69,7 @@ class SenseDisambiguator(Pipe):
             raise ConfigError(f"WordNet is English, and this pipeline's language is {vocab.lang}.")
         register_extensions()
         self.vocab, self.name = vocab, name
-        self.recipe = Recipe(sources, encoder, folds, seed, spans_key)
+        self.settings = TrainingSettings(sources, encoder, folds, seed, spans_key)
         self.combiner, self.coverage, self.cascade = combiner, coverage, cascade
         self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
         self.trained: Model | None = None
@@ -124,7 +124,7 @@ class SenseDisambiguator(Pipe):
             else:
                 yield from docs
 
-    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+    def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
         tokens = Tokens(docs, self.attrs)
         predictions = []
         for model, targets in self._targets(tokens):
@@ -134,10 +134,10 @@ class SenseDisambiguator(Pipe):
                     "it will be less accurate. Put a tagger before ds_wsd, or train without one."
                 )
             decisions = model.decide(tokens, targets, self.policy)
-            predictions.append(Prediction(model, tokens, targets, decisions))
+            predictions.append(TaggedBatch(model, tokens, targets, decisions))
         return predictions
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[TaggedBatch]) -> None:
         annotate(docs, predictions, self.spans_key, self.min_confidence)
 
     def explain(self, token: Token | Span) -> Explanation:
@@ -216,9 +216,9 @@ class SenseDisambiguator(Pipe):
         unlabelled: Iterable[str] | None,
         terms: Sequence[Term],
     ) -> None:
-        trainer = self.recipe.trainer(nlp, terms)
+        trainer = self.settings.trainer(nlp, terms)
         upstream = upstream_of(nlp, self.name, trainer)
-        blocks = self.recipe.blocks(nlp, self.name)
+        blocks = self.settings.blocks(nlp, self.name)
         self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks)
         self._fitted_here = True
 
@@ -260,6 +260,6 @@ class SenseDisambiguator(Pipe):
         return self._load(storage.read_folder(Path(path)), str(path))
 
     def _load(self, files: storage.Files, origin: str) -> "SenseDisambiguator":
-        parts = partial(rebuild, sources=self.recipe.sources, encoder=self.recipe.encoder)
+        parts = partial(rebuild, sources=self.settings.sources, encoder=self.settings.encoder)
         self.trained, self._fitted_here = storage.from_files(files, parts, origin), False
         return self

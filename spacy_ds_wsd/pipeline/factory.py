@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..config.presets import block
 from . import registered  # noqa: F401
 from .annotation import EXTENSIONS, register_extensions
 from .component import SenseDisambiguator
-from .presets import block
 
 register_extensions()
 

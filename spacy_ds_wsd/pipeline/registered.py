@@ -6,15 +6,17 @@ from typing import Any
 from spacy import registry
 from spacy.attrs import IDS, LOWER, TAG
 
+from ..config.blocks import resolve
+from ..config.presets import LOCAL_VIEWS, TOPICAL_VIEWS
 from ..errors import ConfigError
 from ..learn.distances import DISTANCES
 from ..learn.entropy import CRITERIA
 from ..model.combiners import Average, Dempster, Learned
 from ..sources.cues import Cues
 from ..sources.dense import Dense
+from ..sources.graph_examples import Space
 from ..sources.linear import Linear
 from ..sources.naive_bayes import NaiveBayes
-from ..sources.pool import Space
 from ..sources.prior import Prior
 from ..sources.propagation import Propagation
 from ..sources.shares import Shares
@@ -23,8 +25,6 @@ from ..views.local import Patterns
 from ..views.syntax import Dependencies
 from ..views.tokens import STEM
 from ..views.topical import Topical
-from .blocks import resolve
-from .presets import LOCAL_VIEWS, TOPICAL_VIEWS
 
 MAX_LOCAL_WINDOW = 20
 MAX_TOPICAL_WINDOW = 10_000

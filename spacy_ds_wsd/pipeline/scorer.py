@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from .examples import gold_marks
+from ..training.examples import gold_marks
 
 
 def score_senses(examples: Iterable[Example], spans_key: str) -> dict[str, Any]:

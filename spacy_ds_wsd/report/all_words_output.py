@@ -12,8 +12,8 @@ from ..corpora.all_words import write_all_words, write_key
 from ..corpora.records import Mark, Record, Words
 from ..errors import ConfigError, DataError
 from ..evaluation.protocols import answer_marks
-from ..pipeline.loading import component_of
-from ..pipeline.preparation import Upstream
+from ..loading import component_of
+from ..training.upstream import Upstream
 
 # The format has one tag for each of WordNet's parts of speech, by a sense key's first digit.
 _TAG_OF_KEY = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}

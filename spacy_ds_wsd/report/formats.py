@@ -17,9 +17,9 @@ from ..bulk.streaming import Job
 from ..corpora.records import Record
 from ..corpora.writing import write_table
 from ..errors import ConfigError
+from ..evidence.masses import IGNORANCE
 from ..files import atomic_file
-from ..model.labelled import IGNORANCE
-from ..pipeline.preparation import Upstream
+from ..training.upstream import Upstream
 from .all_words_output import key_text, tagged_records, write_corpus
 from .tagged_page import Shown, explained_documents, tagged_page
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..evaluation.grading import MOST_FREQUENT, Grade
 from ..evaluation.metrics import (
     accuracy_at,
     calibration_bins,
@@ -14,7 +15,6 @@ from ..evaluation.metrics import (
     grouped,
     summarise,
 )
-from ..evaluation.outcomes import MOST_FREQUENT, Outcome
 from .excerpts import excerpt
 from .pages import render
 
@@ -27,12 +27,12 @@ CONTEXT_CHARS = 120
 OTHERS, NO_ANSWER = ("other senses",), ("no answer",)
 
 
-def scores_page(outcomes: Sequence[Outcome], title: str) -> str:
-    summary = summarise(outcomes)
-    by_lemma = grouped(outcomes, lambda outcome: outcome.lemma)
+def scores_page(grades: Sequence[Grade], title: str) -> str:
+    summary = summarise(grades)
+    by_lemma = grouped(grades, lambda grade: grade.lemma)
     lemmas = sorted(by_lemma, key=lambda lemma: -sum(not one.right for one in by_lemma[lemma]))
-    errors = sorted((one for one in outcomes if not one.right), key=lambda one: -one.confidence)
-    confidence, right = confidence_and_right(outcomes)
+    errors = sorted((one for one in grades if not one.right), key=lambda one: -one.confidence)
+    confidence, right = confidence_and_right(grades)
     counts, confident, correct = calibration_bins(confidence, right)
     shares = np.unique(np.ceil(np.linspace(0.02, 1, 50) * len(right))) / len(right)
     curve = [(share, accuracy_at(share, confidence, right)) for share in shares.tolist()]
@@ -47,7 +47,7 @@ def scores_page(outcomes: Sequence[Outcome], title: str) -> str:
         bins=[(c / n, r / n, int(n)) for n, c, r in zip(counts, confident, correct) if n],
         curve=curve,
         curve_floor=min(int(min(accuracy for _, accuracy in curve) * 5) / 5, 0.8),
-        sources=contributions(outcomes),
+        sources=contributions(grades),
         n_errors=len(errors),
         errors=[(one, excerpt(one.span, CONTEXT_CHARS)) for one in errors[:MAX_ERRORS]],
     )
@@ -59,9 +59,9 @@ def wilson_interval(share: float, n: int, z: float = 1.96) -> tuple[float, float
     return max(centre - reach, 0) / (1 + z**2 / n), (centre + reach) / (1 + z**2 / n)
 
 
-def confusion(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def confusion(grades: Sequence[Grade]) -> dict[str, Any]:
     """One lemma's counts, with a row for each right sense and a column for each answer."""
-    pairs = [(gold_for(one), one.sense) for one in outcomes]
+    pairs = [(gold_for(one), one.sense) for one in grades]
     tally = Counter(sense for pair in pairs for sense in pair if sense is not None)
     senses: list[Any] = [sense for sense, _ in tally.most_common(MAX_MATRIX_SENSES)]
 
@@ -78,14 +78,14 @@ def confusion(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return {"columns": names, "rows": [row for row in rows if any(row[1])]}
 
 
-def contributions(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
+def contributions(grades: Sequence[Grade]) -> list[dict[str, Any]]:
     """How each source does alone, and how often it goes against the others to good effect.
 
     rescued: it and the model are right, where most sources are wrong.
     overruled: it is right, and the model is wrong.
     """
     tallies: dict[str, Counter[str]] = {}
-    for one in outcomes:
+    for one in grades:
         said = {name: sense for name, sense in one.rivals.items() if name != MOST_FREQUENT}
         minority = 2 * sum(sense in one.gold for sense in said.values()) < len(said)
         for name, sense in said.items():
@@ -94,7 +94,7 @@ def contributions(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
             tally["rescued"] += right and one.right and minority
             tally["overruled"] += right and not one.right
     sources = [
-        {"name": name, "accuracy": tally["right"] / len(outcomes), **tally}
+        {"name": name, "accuracy": tally["right"] / len(grades), **tally}
         for name, tally in tallies.items()
     ]
     return sorted(sources, key=lambda source: -source["right"])  # type: ignore[operator]

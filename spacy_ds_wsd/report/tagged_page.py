@@ -10,10 +10,10 @@ from spacy.language import Language
 from ..bulk.documents import tag_documents
 from ..corpora.records import Record
 from ..errors import WsdWarning
+from ..evidence.masses import IGNORANCE
+from ..loading import component_of
 from ..model.explanation import Explanation
-from ..model.labelled import IGNORANCE
-from ..pipeline.loading import component_of
-from ..pipeline.preparation import Upstream
+from ..training.upstream import Upstream
 from .pages import render
 
 # A page stops at either limit. Explaining a target takes far longer than tagging it.

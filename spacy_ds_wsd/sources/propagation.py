@@ -12,8 +12,8 @@ from ..learn.distances import DISTANCES
 from ..views.contexts import Contexts
 from .base import Training, rows_by_lemma
 from .cues import Cues
+from .graph_examples import GraphExamples, Space
 from .guesses import surest
-from .pool import Pool, Space
 from .sense_graph import SenseGraph
 from .sparse import attrs_of
 from .student import Student, fit_student
@@ -41,7 +41,9 @@ class Propagation:
     balance: float
     max_examples: int
     weight: float
-    memo: dict[tuple[Space, bytes], Pool] | None = field(default=None, compare=False, repr=False)
+    memo: dict[tuple[Space, bytes], GraphExamples] | None = field(
+        default=None, compare=False, repr=False
+    )
     needs = "unlabelled"
 
     @property
@@ -70,10 +72,12 @@ class Propagation:
             guessed, slots = (NONE, NONE) if cues is None else surest(cues(raw), len(rows))
             if not len(rows) and len(np.unique(slots)) < 2:
                 continue
-            pool = self._pool(labelled, raw)
-            guesses[lemma] = pool.nodes(raw)[guessed], slots
-            seeds = map(np.append, (pool.nodes(labelled), training.labels[rows]), guesses[lemma])
-            graphs[lemma] = self._graph(pool, *seeds)
+            examples = self._examples(labelled, raw)
+            guesses[lemma] = examples.nodes(raw)[guessed], slots
+            seeds = map(
+                np.append, (examples.nodes(labelled), training.labels[rows]), guesses[lemma]
+            )
+            graphs[lemma] = self._graph(examples, *seeds)
         if not graphs:
             warnings.warn(NOTHING_TO_LEARN, WsdWarning, stacklevel=2)
         return PreparedPropagation(self, graphs, guesses)
@@ -99,17 +103,19 @@ class Propagation:
             )
         return unlabelled.take(rows[: self.max_examples])
 
-    def _pool(self, *batches: Contexts) -> Pool:
+    def _examples(self, *batches: Contexts) -> GraphExamples:
         memo = {} if self.memo is None else self.memo
         key = self.space, np.union1d(*map(self.space.node_ids, batches)).tobytes()
         if key not in memo:
-            memo[key] = Pool(self.space, batches)
+            memo[key] = GraphExamples(self.space, batches)
         return memo[key]
 
-    def _graph(self, pool: Pool, nodes: Ints, labels: Ints) -> SenseGraph:
+    def _graph(self, examples: GraphExamples, nodes: Ints, labels: Ints) -> SenseGraph:
         if self.distance != "auto":
-            return SenseGraph(pool, self.distance, self.k, self.balance, nodes, labels)
-        graphs = (SenseGraph(pool, name, self.k, self.balance, nodes, labels) for name in DISTANCES)
+            return SenseGraph(examples, self.distance, self.k, self.balance, nodes, labels)
+        graphs = (
+            SenseGraph(examples, name, self.k, self.balance, nodes, labels) for name in DISTANCES
+        )
         return min(graphs, key=lambda graph: graph.entropy(self.criterion))
 
 
@@ -134,7 +140,10 @@ class PreparedPropagation:
         by_lemma = dict(rows_by_lemma(training.contexts))
         for lemma, graph in self.graphs.items():
             shown = training.take(by_lemma.get(lemma, NONE))
-            gold, n_senses = (graph.pool.nodes(shown.contexts), shown.labels), frames.sizes[lemma]
+            gold, n_senses = (
+                (graph.examples.nodes(shown.contexts), shown.labels),
+                frames.sizes[lemma],
+            )
             nodes, labels = map(np.append, gold, self.guesses[lemma])
             shares = graph.spread(nodes, labels, n_senses)
             slots = np.where(shares.any(axis=1), shares.argmax(axis=1), n_senses)
@@ -142,7 +151,7 @@ class PreparedPropagation:
             taught = np.ones(len(slots), dtype=bool)
             taught[graph.nodes] = False
             taught[nodes] = True
-            parts.append((lemma, graph.pool.features[np.flatnonzero(taught)], slots[taught]))
+            parts.append((lemma, graph.examples.features[np.flatnonzero(taught)], slots[taught]))
         return fit_student(parts, frames)
 
     def load(self, arrays: Arrays) -> Student:

@@ -1,4 +1,4 @@
-"""A pool of examples under one distance, weighted so that labels can spread over it."""
+"""Examples under one distance, weighted so that labels can spread over it."""
 
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from ..evidence.arrays import Floats, Ints
 from ..learn.entropy import class_entropy, entropy, weight_entropy
 from ..learn.graph import affinities, bandwidth, sample
 from ..learn.propagation import propagate
-from .pool import Pool
+from .graph_examples import GraphExamples
 
 
 class SenseGraph:
@@ -20,21 +20,27 @@ class SenseGraph:
     """
 
     def __init__(
-        self, pool: Pool, distance: str, k: int, balance: float, nodes: Ints, labels: Ints
+        self,
+        examples: GraphExamples,
+        distance: str,
+        k: int,
+        balance: float,
+        nodes: Ints,
+        labels: Ints,
     ) -> None:
-        self.pool, self.distance, self.k, self.balance = pool, distance, k, balance
+        self.examples, self.distance, self.k, self.balance = examples, distance, k, balance
         self.nodes, self.labels = nodes, labels
         chosen = sample(len(nodes))
-        self._between = pool.metric(distance)(nodes[chosen], nodes[chosen]), labels[chosen]
+        self._between = examples.metric(distance)(nodes[chosen], nodes[chosen]), labels[chosen]
         self.sigma = bandwidth(*self._between)
 
     @cached_property
     def _affinities(self) -> Any:
-        return affinities(self.pool.edges(self.distance, self.k), self.sigma)
+        return affinities(self.examples.edges(self.distance, self.k), self.sigma)
 
     def spread(self, nodes: Ints, labels: Ints, n_senses: int) -> Floats:
         """Each node's share of each sense, given some labels. Zeros where none reaches."""
-        seeds = np.zeros((len(self.pool), n_senses))
+        seeds = np.zeros((len(self.examples), n_senses))
         np.add.at(seeds, (nodes, labels), 1)
         seeds = _shares(seeds) / np.bincount(labels, minlength=n_senses).clip(1) ** self.balance
         return _shares(propagate(self._affinities, seeds))
@@ -49,7 +55,7 @@ class SenseGraph:
         if criterion == "D":
             return class_entropy(*self._between)
         if criterion == "W":
-            return weight_entropy(self.pool.sample_distances(self.distance), self.sigma)
+            return weight_entropy(self.examples.sample_distances(self.distance), self.sigma)
         return entropy(np.delete(self.shares, self.nodes, axis=0))
 
 

@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 from itertools import count, islice
@@ -58,3 +59,12 @@ def test_processes_that_start_afresh_give_the_same(sample_model, monkeypatch):
     assert list(stream(spec, tag_documents, records, 2)) == list(
         stream(spec, tag_documents, records)
     )
+
+
+def test_a_stream_thaws_the_collector_and_puts_its_settings_in_the_config(sample_model):
+    def job(nlp, _):
+        return gc.get_freeze_count() > 0, nlp.config["components"]["ds_wsd"]["min_confidence"]
+
+    spec = PipelineSpec(sample_model, settings={"min_confidence": 0.5})
+    assert list(stream(spec, job, [Record("a bank")])) == [(True, 0.5)]
+    assert gc.get_freeze_count() == 0

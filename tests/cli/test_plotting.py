@@ -10,7 +10,7 @@ from spacy_ds_wsd import WsdWarning
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.evaluation import picture as pictures
 from spacy_ds_wsd.learn.bootstrapping import UNKNOWN
-from spacy_ds_wsd.pipeline.loading import new_pipeline
+from spacy_ds_wsd.loading import new_pipeline
 
 needs_plots = pytest.mark.skipif(not find_spec("matplotlib"), reason="needs the plots extra")
 

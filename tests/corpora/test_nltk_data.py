@@ -43,8 +43,7 @@ def test_a_copy_is_found_in_any_listed_folder(save, tmp_path, monkeypatch):
 def test_a_download_happens_once(server, tmp_path, capsys):
     path = fetch_corpus("toy", tmp_path / "corpora")
     assert (open_corpus(path) / "README").read_text() == "hello"
-    output = capsys.readouterr()
-    assert output.out == "" and "Downloading toy.zip" in output.err
+    assert capsys.readouterr().out == ""
     server.unlink()
     assert fetch_corpus("toy", tmp_path / "corpora") == path
 

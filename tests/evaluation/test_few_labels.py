@@ -11,7 +11,7 @@ from spacy_ds_wsd.corpora.senseval import read_senseval_word
 from spacy_ds_wsd.evaluation.few_labels import Trials, draw_per_sense, draw_share, paired_p_value
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.evaluation.rivals import Rivals
-from spacy_ds_wsd.pipeline.loading import new_pipeline
+from spacy_ds_wsd.loading import new_pipeline
 
 sense_lists = st.lists(st.integers(0, 5), min_size=1, max_size=60).map(np.array)
 

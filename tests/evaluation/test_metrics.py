@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, f1_score, precision_recall_fscore_support
 
+from spacy_ds_wsd.evaluation.grading import Grade
 from spacy_ds_wsd.evaluation.metrics import accuracy_at, ece, summarise
-from spacy_ds_wsd.evaluation.outcomes import Outcome
 from spacy_ds_wsd.model.answers import Answer
 
 
-def outcome(gold, best, confidence=0.9, *, sense_set=None, abstains=False):
+def grade(gold, best, confidence=0.9, *, sense_set=None, abstains=False):
     answer = best and Answer(best, {}, {}, sense_set or [best], 0.0, confidence, 0)
-    return Outcome(0, "bank", "", tuple(gold), "", None, answer, None if abstains else best)
+    return Grade(0, "bank", "", tuple(gold), "", None, answer, None if abstains else best)
 
 
 def test_scores_match_scikit_learn():
     gold, said = np.random.default_rng(0).choice(list("abc"), (2, 200), p=[0.6, 0.3, 0.1]).tolist()
-    summary = summarise([outcome(*pair) for pair in zip(gold, said)])
+    summary = summarise([grade(*pair) for pair in zip(gold, said)])
     assert summary["accuracy"] == pytest.approx(accuracy_score(gold, said))
     assert summary["macro_f1"] == pytest.approx(f1_score(gold, said, average="macro"))
     senses = summary["by_lemma"]["bank"]["senses"]
@@ -38,10 +38,10 @@ def test_selective_accuracy_keeps_the_most_confident():
 def test_unanswered_is_wrong_and_any_listed_answer_is_right():
     summary = summarise(
         [
-            outcome("ab", "b"),
-            outcome("a", "b", sense_set=["b", "a"]),
-            outcome("a", "a", abstains=True),
-            outcome("a", None),
+            grade("ab", "b"),
+            grade("a", "b", sense_set=["b", "a"]),
+            grade("a", "a", abstains=True),
+            grade("a", None),
         ]
     )
     found = [summary[name] for name in ("n", "accuracy", "answered", "set_coverage", "set_size")]

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from safetensors.numpy import load, save
 
 from spacy_ds_wsd import ModelError, WsdError
+from spacy_ds_wsd.config.blocks import rebuild
 from spacy_ds_wsd.model import storage
 from spacy_ds_wsd.model.storage import ARRAYS, HEADER, WORDS
-from spacy_ds_wsd.pipeline.blocks import rebuild
 
 names = st.sampled_from([HEADER, WORDS, ARRAYS])
 scalars = st.none() | st.integers(-2, 300) | st.text(max_size=3)

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.model import ensemble
-from spacy_ds_wsd.pipeline import preparation
-from spacy_ds_wsd.pipeline.preparation import Upstream
+from spacy_ds_wsd.training import upstream as preparation
+from spacy_ds_wsd.training.upstream import Upstream
 
 BLANK = spacy.blank("en")
 KNOWN = ["bank", "Banks", "INTEREST", "discharge", "river", "the", ".", "\n", "hot dog", "gave up"]

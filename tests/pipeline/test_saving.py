@@ -9,7 +9,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_ds_wsd import ConfigError, train
-from spacy_ds_wsd.pipeline.loading import open_pipeline, save_pipeline
+from spacy_ds_wsd.loading import open_pipeline, save_pipeline
 
 TEXTS = ["The bank pays interest.", "", "No target.", "Discharge from the wound, by the river bank"]
 

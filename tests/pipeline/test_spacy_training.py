@@ -17,7 +17,7 @@ from spacy.training import Example
 from spacy.util import load_config
 
 from spacy_ds_wsd import ConfigError, DataError, WsdWarning, named_config, train
-from spacy_ds_wsd.pipeline.loading import component_settings, component_settings_of, new_pipeline
+from spacy_ds_wsd.loading import component_settings, component_settings_of, new_pipeline
 
 TEXT = "She lost interest in chess."
 
@@ -219,4 +219,4 @@ def test_a_named_config_adds_the_pipe():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         wsd = spacy.blank("en").add_pipe("ds_wsd", config=named_config("paper"))
-    assert (type(wsd.combiner).__name__, wsd.recipe.folds) == ("Dempster", 10)
+    assert (type(wsd.combiner).__name__, wsd.settings.folds) == ("Dempster", 10)

@@ -2,13 +2,13 @@ from contextlib import closing
 
 import pytest
 
-from spacy_ds_wsd.active.journal import Journal
-from spacy_ds_wsd.active.labelling import Labelling
-from spacy_ds_wsd.active.preparing import prepare
 from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.errors import ConfigError
-from spacy_ds_wsd.pipeline.loading import new_pipeline
-from spacy_ds_wsd.report.server import listen, make_app
+from spacy_ds_wsd.loading import new_pipeline
+from spacy_ds_wsd.workbench.journal import Journal
+from spacy_ds_wsd.workbench.labelling import Labelling
+from spacy_ds_wsd.workbench.preparing import prepare
+from spacy_ds_wsd.workbench.server import listen, make_app
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.files import atomic_folder
-from spacy_ds_wsd.pipeline.loading import (
+from spacy_ds_wsd.loading import (
     SMALL_ENGLISH,
     component_of,
     component_settings_of,
@@ -74,7 +74,7 @@ def main() -> None:
         data.unlink()
         nlp = new_pipeline("blank:en", encoder=KINDS["encoder"]["encoder"])
         wsd, scratch = component_of(nlp), Path(stack.enter_context(TemporaryDirectory()))
-        wsd.trained = tiny_wordnet.build(scratch, wsd.recipe.encoder)
+        wsd.trained = tiny_wordnet.build(scratch, wsd.settings.encoder)
         save("all-words", nlp, tiny_wordnet.TEXTS)
 
 

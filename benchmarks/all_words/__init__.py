@@ -1,0 +1,1 @@
+"""WordNet senses for all the words of a text."""

@@ -1,0 +1,64 @@
+"""An all-words model on the test sets of Raganato, Camacho-Collados and Navigli (2017)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy_ds_wsd.corpora.records import Record
+from spacy_ds_wsd.evaluation.grading import MOST_FREQUENT, Grade
+from spacy_ds_wsd.evaluation.metrics import grouped, scores
+from spacy_ds_wsd.evaluation.protocols import evaluate
+from spacy_ds_wsd.loading import open_pipeline
+from spacy_ds_wsd.report.scores import percent, print_table
+
+from ..common import run, save_metrics, wsd_eval
+
+
+def as_raw_text(record: Record) -> Record:
+    """No tokens, lemmas or tags: the marks only say where the right answers lie."""
+    marks = [replace(mark, lemma=None, pos=None) for mark in record.marks]
+    return replace(record, marks=marks, words=None)
+
+
+def breakdown(grades: Sequence[Grade], records: Sequence[Record]) -> dict[str, list[Grade]]:
+    sets = [str(mark.id).split(".")[0] for record in records for mark in record.marks]
+    by_set = grouped(grades, lambda one: sets[one.row])
+    first = grouped(grades, lambda one: str(one.rivals.get(MOST_FREQUENT) in one.gold))
+    return {
+        **(by_set if all(name.startswith("se") for name in by_set) else {}),
+        **grouped(grades, lambda one: one.pos),
+        "first sense is right": first["True"],
+        "first sense is wrong": first["False"],
+    }
+
+
+def main(folder: Path, model: Path | None = None, test_set: str = "ALL", raw: bool = True) -> None:
+    """A missed target counts as wrong, so with given targets accuracy equals F1."""
+    records = wsd_eval(folder, test_set)
+    grades = evaluate(open_pipeline(model), records)
+    groups = {test_set: grades, **breakdown(grades, records)}
+    for base in ("en_core_web_sm", "blank:en") if raw else ():
+        nlp = open_pipeline(model, base)
+        groups[f"raw text, {base}"] = evaluate(nlp, map(as_raw_text, records), retag=True)
+    figures = {name: scores(group) for name, group in groups.items()}
+    header = ["", "n", "F1", "first sense", "ECE", "top half", "set coverage", "set size", "found"]
+    rows = [
+        [
+            name,
+            one["n"],
+            percent(one["accuracy"]),
+            percent(one["baselines"][MOST_FREQUENT]),
+            f"{one['ece']:.3f}",
+            percent(one["accuracy_at_50"]),
+            percent(one["set_coverage"]),
+            f"{one['set_size']:.2f}",
+            percent(one["answered"]),
+        ]
+        for name, one in figures.items()
+    ]
+    print_table(str(model or "The bundled model"), header, rows)
+    save_metrics(f"all-words-{model.name if model else 'bundled'}", figures)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,1 @@
+"""Terms with a glossary, and few labels or none."""

@@ -1,0 +1,213 @@
+"""Ours beside its peers: accuracy, throughput, latency, start-up time and memory."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc, Span
+
+from spacy_ds_wsd.config.presets import block
+from spacy_ds_wsd.corpora.records import Record
+from spacy_ds_wsd.evaluation.protocols import CrossValidation, evaluate
+from spacy_ds_wsd.lexicon.entries import PART_OF_TAG, PARTS
+from spacy_ds_wsd.loading import component_of, new_pipeline
+from spacy_ds_wsd.report.scores import percent, print_table
+from spacy_ds_wsd.training.settings import train_model
+
+from ..common import four_words, run, save_metrics, wsd_eval
+from .cold_start import cold_start
+from .peers import Lesk, NearestCentroid, ScikitLearn
+from .plot import draw
+from .timing import on_copies, seconds
+
+ALONE = 300  # documents that are also tagged one at a time
+
+
+@dataclass(frozen=True)
+class Result:
+    accuracy: float | None
+    targets_per_second: float
+    words_per_second: float
+    latency_ms: float
+    start_up_seconds: float
+    megabytes: float
+
+
+def measure(
+    tools: dict[str, Any], docs: list[Doc], accuracy: dict[str, float], rounds: int
+) -> dict[str, Result]:
+    """A tool is a pipeline or a peer. Of a pipeline, the components are timed."""
+
+    def batched(tool: Any) -> Any:
+        return on_copies(tool.pipe, docs)
+
+    def alone(tool: Any) -> Any:
+        one = tool if callable(tool) else lambda doc: tool.pipe([doc])
+        return on_copies(lambda copies: map(one, copies), docs[:ALONE])
+
+    # Counting the targets also warms every cache.
+    found = {
+        name: sum(len(doc.spans.get("senses", ())) for doc in tool.pipe([d.copy() for d in docs]))
+        for name, tool in tools.items()
+    }
+    times = seconds({name: batched(tool) for name, tool in tools.items()}, rounds)
+    latency = seconds({name: alone(tool) for name, tool in tools.items()}, rounds)
+    results = {}
+    for name, tool in tools.items():
+        with TemporaryDirectory() as folder:
+            results[name] = Result(
+                accuracy.get(name),
+                found[name] / times[name],
+                sum(map(len, docs)) / times[name],
+                1000 * latency[name] / len(docs[:ALONE]),
+                *cold_start(tool, docs, Path(folder)),
+            )
+    return results
+
+
+def trained_words(rounds: int, encoders: bool) -> dict[str, Result]:
+    """Train on nine tenths of the four words, and tag the rest."""
+    data = CrossValidation(new_pipeline("blank:en"), four_words())
+    labelled, held = data.labelled, data.folds(10, seed=0) == 0
+    examples = [(s, str(m.lemma), m.labels[0]) for s, m in zip(labelled.spans, labelled.marks)]
+    train, test = ([examples[row] for row in np.flatnonzero(held == h)] for h in (False, True))
+    tools: dict[str, Any] = {"scikit-learn": ScikitLearn(train)}
+    for config in ("paper", "default", *(["encoder"] if encoders else [])):
+        settings = {"encoder": block("OnnxEncoder", threads=1)} if config == "encoder" else {}
+        tools[config] = nlp = new_pipeline("blank:en", config, **settings)
+        wsd = component_of(nlp)
+        trainer, blocks = (
+            wsd.settings.trainer(nlp),
+            wsd.settings.blocks(nlp, wsd.name),
+        )
+        records = [labelled.records[row] for row in np.flatnonzero(~held)]
+        wsd.trained = train_model(trainer, data.upstream, records, None, blocks)
+    if encoders:
+        tools["encoder, cascade 0.9"] = nlp = new_pipeline(
+            "blank:en", config, **settings, cascade=0.9
+        )
+        component_of(nlp).trained = wsd.trained
+        tools["nearest centroid"] = NearestCentroid(train)
+    docs, accuracy = [span.doc for span, _, _ in test], {}
+    for name, tool in tools.items():
+        tagged = zip(tool.pipe([doc.copy() for doc in docs]), test)
+        accuracy[name] = np.mean(
+            [doc[span.start]._.sense == gold for doc, (span, _, gold) in tagged]
+        )
+    return measure(tools, docs, accuracy, rounds)
+
+
+def sentences(records: Sequence[Record]) -> list[str]:
+    texts: list[list[str]] = []
+    for record in records:
+        assert record.words is not None and record.words.sent_starts is not None
+        for word, first in zip(record.words.words, record.words.sent_starts):
+            texts += [[]] * first
+            texts[-1] = [*texts[-1], word]
+    return list(map(" ".join, texts))
+
+
+def lesk_accuracy(records: Sequence[Record], golds: Sequence[Sequence[str]]) -> float:
+    """With the data's lemmas and parts of speech, as ours is scored."""
+    from nltk.wsd import lesk
+
+    chosen = []
+    for record in records:
+        assert record.words is not None
+        numbers = np.cumsum(record.words.sent_starts)
+        starts = np.cumsum([0, *(len(word) + 1 for word in record.words.words)])
+        words = np.array(record.words.words)
+        for mark in record.marks:
+            context = words[numbers == numbers[starts.searchsorted(mark.start)]].tolist()
+            chosen.append(lesk(context, mark.lemma, PARTS[PART_OF_TAG[str(mark.pos)]]))
+    return float(np.mean([bool(one) and one.name() in gold for one, gold in zip(chosen, golds)]))
+
+
+def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, float]]:
+    """On the sentences of the all-words test sets, as `en_core_web_sm` tags them."""
+    records, small = wsd_eval(folder), spacy.load("en_core_web_sm")
+    ours = spacy.blank("en", vocab=small.vocab)
+    wsd = ours.add_pipe("ds_wsd")
+    grades = evaluate(ours, records)
+    accuracy = {
+        "bundled": np.mean([one.right for one in grades]),
+        "Lesk": lesk_accuracy(records, [one.gold for one in grades]),
+    }
+    texts = sentences(records)
+    docs = list(small.pipe(texts))
+    for doc, tagged in zip(docs, ours.pipe([doc.copy() for doc in docs])):
+        doc.spans["targets"] = [
+            Span(doc, one.start, one.end, one.label_[-4].replace("s", "a"), span_id=one.id_)
+            for one in tagged.spans["senses"]
+        ]
+    results = measure({"bundled": ours, "Lesk": Lesk()}, docs, accuracy, rounds)
+    blank = spacy.blank("en")
+    blank.add_pipe("ds_wsd")
+    times = seconds(
+        {
+            "small": lambda: lambda: list(small.pipe(texts)),
+            "ours": on_copies(wsd.pipe, docs),
+            "blank": lambda: lambda: list(blank.pipe(texts)),
+            "small alone": lambda: lambda: list(map(small, texts[:ALONE])),
+            "ours alone": on_copies(lambda copies: map(wsd, copies), docs[:ALONE]),
+        },
+        rounds,
+    )
+    with TemporaryDirectory() as scratch:
+        bare = cold_start(spacy.blank("en"), docs, Path(scratch))
+    return results, {
+        "bundled: share of en_core_web_sm's time": times["ours"] / times["small"],
+        "bundled: the same, one sentence at a time": times["ours alone"] / times["small alone"],
+        "bundled: blank pipeline, times as fast": (times["small"] + times["ours"]) / times["blank"],
+        "bundled: seconds added to start-up": results["bundled"].start_up_seconds - bare[0],
+        "bundled: megabytes added": results["bundled"].megabytes - bare[1],
+    }
+
+
+def show(title: str, results: dict[str, Result], peer: str) -> None:
+    header = ["accuracy", "targets/s", "words/s", f"× {peer}", "latency, ms", "start-up, s", "MB"]
+    rows = [
+        [
+            name,
+            percent(one.accuracy),
+            f"{one.targets_per_second:,.0f}",
+            f"{one.words_per_second:,.0f}",
+            f"{one.words_per_second / results[peer].words_per_second:.2f}",
+            f"{one.latency_ms:.2f}",
+            f"{one.start_up_seconds:.1f}",
+            f"{one.megabytes:.0f}",
+        ]
+        for name, one in results.items()
+    ]
+    print_table(title, ["", *header], rows)
+
+
+def main(
+    folder: Path | None = None,
+    words: bool = True,
+    encoders: bool = True,
+    rounds: int = 5,
+    plot: Path | None = None,
+) -> None:
+    """folder: that of the all-words test sets. Without it, the bundled model is left out."""
+    tables, ratios = {}, {}
+    if words:
+        tables["Four words"] = trained_words(rounds, encoders)
+        show("Four words", tables["Four words"], "scikit-learn")
+    if folder:
+        # Ours takes a fraction of a second here, so a steady median needs more rounds.
+        tables["All words"], ratios = all_words(folder, 4 * rounds)
+        show("All words", tables["All words"], "Lesk")
+        print_table("", ["", ""], [[name, f"{value:.3f}"] for name, value in ratios.items()])
+    figures = {title: {k: asdict(v) for k, v in table.items()} for title, table in tables.items()}
+    save_metrics("speed", figures | {"ratios": ratios})
+    if plot:
+        draw(figures, plot)
+
+
+if __name__ == "__main__":
+    run(main)

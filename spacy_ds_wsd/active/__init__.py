@@ -1,1 +1,0 @@
-"""Active learning: choosing what to label next, and keeping the answers."""

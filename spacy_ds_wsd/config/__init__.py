@@ -1,0 +1,1 @@
+"""The named configs, and the blocks that a stored model is rebuilt from."""

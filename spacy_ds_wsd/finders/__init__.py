@@ -1,0 +1,1 @@
+"""What counts as a target: a user's terms, or a wordnet's entries."""

@@ -1,0 +1,186 @@
+"""Finding WordNet's entries in English text."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from spacy.attrs import POS, TAG
+
+from ..corpora.records import Mark
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
+from ..evidence.ragged import Ragged
+from ..lexicon.entries import PART_OF_TAG, PARTS
+from ..lexicon.inventory import Inventory
+from ..views.tokens import Tokens
+from . import word_classes
+from .base import Targets
+from .spellings import Spellings
+from .tagged_classes import CLASS_OF_POS, tagged_classes
+from .word_classes import N_CLASSES, NO_TARGET, ClassGuesser
+
+NOUN, VERB = 0, 1
+# A reading with less than this share of its target's chance is dropped.
+MIN_CHANCE = 0.05
+PART_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
+
+# A kind's low bits are the parts of speech that WordNet allows the word.
+_ALLOWED = np.arange(16, 32)[:, None] >> np.arange(N_CLASSES) & 1
+
+
+class WordNetFinder:
+    """A tagger's part of speech is followed, as far as `tagged_classes` says.
+
+    Without one, each is a weighed hypothesis.
+
+    state: `keys`, each sense's key after its "%"; `lexnames`; and `irregular` forms by entry.
+    """
+
+    kind = "wordnet"
+    attrs: tuple[int, ...] = (POS, TAG, *word_classes.ATTRS)
+
+    def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
+        self.inventory, self._state, self._arrays = inventory, dict(state), arrays
+        self.spellings = Spellings(under("spellings", arrays))
+        self.guesser = ClassGuesser(under("classes", arrays))
+        self._parts = inventory.groups[self.spellings.entries]
+        self._described: dict[int, tuple[str, tuple[tuple[str, str], ...]]] = {}
+
+    def state(self) -> tuple[dict[str, Any], Arrays]:
+        return self._state, self._arrays
+
+    def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
+        singles, starts, ends, rows = self.spellings.match(tokens)
+        odds = tagged_classes(tokens)
+        classes = self._classes(tokens, singles, odds)
+        # Within an expression, a word's own entries say less than its tag does.
+        tags = np.where(tokens.column(POS)[:, None] != 0, np.floor(odds), classes)
+        free = np.ones(len(tokens), dtype=bool) if taken is None else ~taken
+        starts, ends, rows, odds = self._expressions(starts, ends, rows, tags, free)
+        alone = (free & (classes[:, NO_TARGET] < 0.5)).nonzero()[0]
+        starts = np.concatenate([starts, alone])
+        order = starts.argsort(kind="stable")
+        return self._targets(
+            starts[order],
+            np.concatenate([ends, alone + 1])[order],
+            np.concatenate([rows, singles[alone]])[order],
+            np.concatenate([odds, classes[alone]])[order],
+        )
+
+    def resolve(
+        self, tokens: Tokens, starts: Ints, ends: Ints, marks: Sequence[Mark]
+    ) -> tuple[Ints, Targets]:
+        """A mark's lemma and part of speech decide. Without both, it is read as raw text is."""
+        entries = np.array([self._entry(mark) for mark in marks], dtype=np.intp)
+        named, rest = np.flatnonzero(entries >= 0), np.flatnonzero(entries < 0)
+        given = Targets.certain(starts[named], ends[named], entries[named])
+        if not len(rest):
+            return named, given
+        found = self.find(tokens)
+        covering = found.cover(len(tokens))[starts[rest]]
+        read = found.take(covering[covering >= 0])
+        fields = "starts", "ends", "lemmas", "chances"
+        joined = {name: np.append(getattr(given, name), getattr(read, name)) for name in fields}
+        readings = Ragged(np.append(given.readings.sizes, read.readings.sizes))
+        return np.append(named, rest[covering >= 0]), Targets(readings=readings, **joined)
+
+    def why_not(self, tokens: Tokens, position: int) -> str:
+        token = tokens.token(position)
+        if token.like_url or token.like_email:
+            return "it is an address"
+        if not any(map(str.isalpha, token.text)):
+            return "it is a number, punctuation or a symbol"
+        singles = self.spellings.match(tokens)[0]
+        part = CLASS_OF_POS[token.pos]
+        if token.pos_ == "AUX":
+            return "it is an auxiliary"
+        if token.pos and part == NO_TARGET:
+            return f"it is a function word ({token.pos_}), and WordNet covers content words"
+        if not self.spellings.readings.sizes[singles[position]] and not token.is_stop:
+            return "WordNet does not know the word"
+        if token.pos:
+            return f"WordNet does not know it as {PART_NAMES[part]}"
+        return "here it looks like a function word or an auxiliary"
+
+    def sense_name(self, label: str) -> str:
+        """A sense key's synset. Any other label stays as it is."""
+        lemma, _, rest = label.lower().partition("%")
+        part = dict(zip("12345", "nvara")).get(rest[:1])
+        if (entry := self.inventory.index.get(f"{lemma}.{part}")) is not None:
+            frame = self.inventory.frames.row(entry)
+            if rest in self._state["keys"][frame]:
+                return self.inventory.senses[frame][self._state["keys"][frame].index(rest)]
+        return label
+
+    def lemma_name(self, sense: int) -> str:
+        return (self._described.get(sense) or self._describe(sense))[0]
+
+    def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
+        return (self._described.get(sense) or self._describe(sense))[1]
+
+    @cached_property
+    def supersenses(self) -> dict[str, str]:
+        """Each synset's lexicographer file."""
+        return dict(zip(self.inventory.senses, map(self._lexname, self._state["keys"])))
+
+    def _lexname(self, key: str) -> str:
+        return self._state["lexnames"][int(key[2:4])]
+
+    def _describe(self, sense: int) -> tuple[str, tuple[tuple[str, str], ...]]:
+        lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]][:-2]
+        key = self._state["keys"][sense]
+        extras = ("sense_key", f"{lemma}%{key}"), ("supersense", self._lexname(key))
+        self._described[sense] = lemma, extras
+        return lemma, extras
+
+    def _entry(self, mark: Mark) -> int:
+        part = PART_OF_TAG.get("VERB" if mark.pos == "AUX" else mark.pos or "")
+        if part is None or not mark.lemma:
+            return -1
+        return self.inventory.index.get(f"{mark.lemma.lower().replace(' ', '_')}.{PARTS[part]}", -1)
+
+    def _classes(self, tokens: Tokens, singles: Ints, tagged: Floats) -> Floats:
+        """Each token's chance of being each part of speech, or no target."""
+        kinds = self.spellings.kinds.take(singles)
+        odds = tagged * _ALLOWED.take(kinds % 16, axis=0)
+        doubtful = ((odds > 0).sum(axis=1) > 1).nonzero()[0]
+        if len(doubtful):
+            odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
+        return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)
+
+    def _expressions(
+        self, starts: Ints, ends: Ints, rows: Ints, classes: Floats, free: Bools
+    ) -> tuple[Ints, Ints, Ints, Floats]:
+        """The likely matches of several words, longest first, and the odds of their classes.
+
+        Their positions are struck from `free`.
+        """
+        # A verb leads its expression, even as "double-check" does, and a noun phrase cannot.
+        leads, closes = classes[starts, VERB], classes[ends - 1, VERB]
+        odds = (1 - leads / 2)[:, None].repeat(N_CLASSES, axis=1)
+        odds[:, VERB] = np.maximum(leads, closes)
+        odds[:, NOUN] *= 1 - closes
+        kinds = self.spellings.kinds.take(rows)
+        fits = (odds[:, :NO_TARGET] * (kinds[:, None] >> np.arange(NO_TARGET) & 1)).max(axis=1)
+        likely = ((self.spellings.whole.take(rows) >= 0.5) & (fits >= 0.5)).nonzero()[0]
+        kept = []
+        candidates = zip((starts - ends)[likely].tolist(), starts[likely].tolist(), likely.tolist())
+        for minus_length, start, match in sorted(candidates):
+            if free[start : start - minus_length].all():
+                free[start : start - minus_length] = False
+                kept.append(match)
+        # A class that barely fits serves only where there is no other: "made up" is no adjective.
+        return starts[kept], ends[kept], rows[kept], odds[kept] ** 4
+
+    def _targets(self, starts: Ints, ends: Ints, rows: Ints, odds: Floats) -> Targets:
+        """Weigh each match's readings, and drop the matches that are left with none."""
+        readings, flat = self.spellings.readings.take(rows)
+        chances = self.spellings.shares.take(flat) * odds[readings.rows, self._parts.take(flat)]
+        totals = np.bincount(readings.rows, chances, len(rows))
+        kept = (chances > MIN_CHANCE * readings.spread(totals)).nonzero()[0]
+        sizes = np.bincount(readings.rows.take(kept), minlength=len(rows))
+        found = sizes.nonzero()[0]
+        readings = Ragged(sizes.take(found))
+        entries = self.spellings.entries.take(flat.take(kept)).astype(np.intp)
+        chances = readings.normalise(chances.take(kept))
+        return Targets(starts.take(found), ends.take(found), entries, readings, chances)

@@ -1,0 +1,1 @@
+"""Choosing, making and checking labels."""

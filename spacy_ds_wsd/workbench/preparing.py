@@ -1,0 +1,102 @@
+"""From the user's files and terms to an advisor over their pool."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from spacy.language import Language
+
+from ..corpora.inventory import SenseEntry, Term
+from ..corpora.records import Record
+from ..errors import ConfigError, DataError, ModelError, WsdWarning
+from ..finders.terms import Terms
+from ..loading import component_of
+from ..model.model import Model
+from ..sources.sparse import attrs_of
+from ..training.labelled import Labelled
+from ..training.trainer import Trainer
+from ..training.upstream import Upstream
+from .advisor import Advisor, variety_views
+from .pool import PENDING, Pool, find_occurrences, pending
+
+
+def prepare(
+    nlp: Language,
+    texts: Iterable[Record],
+    labelled: Iterable[Record] = (),
+    terms: Sequence[Term] = (),
+    only: Sequence[str] = (),
+) -> tuple[Advisor, dict[int, tuple[str, ...]]]:
+    """An advisor, and the labels so far. The marks of `labelled` are the pool's first rows.
+
+    The terms are those of the pipeline's model, of `terms` and of `labelled`. With `only`,
+    the texts are searched for just those, which may be new.
+    """
+    wsd = component_of(nlp)
+    trainer = wsd.settings.trainer(nlp, terms if wsd.trained is None else _terms_of(wsd.trained))
+    marked = [record for record in labelled if record.marks]
+    if not (marked or only or trainer.terms):
+        raise ConfigError("Say which terms to look for, with --term, --inventory or --labelled.")
+    if blank := [word for word in only if not trainer.split(word)]:
+        raise ConfigError(f"--term needs a word, and has {blank[0]!r}.")
+    attrs = (*Terms.attrs, *trainer.attrs, *attrs_of(variety_views()))
+    upstream = Upstream(nlp, wsd.name, attrs)
+    marked = list(upstream.prepare(marked, retag=True))
+
+    listed = [(trainer.split(form), term.lemma) for term in trainer.terms for form in term.forms]
+    known = Labelled.gather(map(pending, marked)).with_lemmas(trainer.inflect, listed)
+    finder = _finder(trainer, known)
+    new = {trainer.split(word): word.strip() for word in only if not _lemmas(finder, trainer, word)}
+    added = [Term(word, (word,), ()) for word in new.values()]
+    # An abbreviation asked for in lower case matches any case, whatever the labels so far show.
+    for word in only:
+        if word in finder.capitals:
+            added += [Term(lemma, (word,), ()) for lemma in _lemmas(finder, trainer, word)]
+    if added:
+        trainer = replace(trainer, terms=[*trainer.terms, *added])
+        finder = _finder(trainer, known)
+    elif wsd.trained is not None and isinstance(wsd.trained.finder, Terms):
+        finder = wsd.trained.finder  # it also knows each term's parts of speech
+    names = finder.inventory.lemmas
+    wanted = {lemma for word in only for lemma in _lemmas(finder, trainer, word)} or set(names)
+    found = find_occurrences(texts, upstream, finder, [n if n in wanted else None for n in names])
+    missing = sorted(wanted - {mark.lemma for record in found for mark in record.marks})
+    absent = f"The text has no occurrence of {', '.join(map(repr, missing[:10]))}."
+    if not found:
+        raise DataError(absent)
+    if missing:
+        warnings.warn(absent, WsdWarning, stacklevel=2)
+
+    labels = dict(enumerate(mark.labels for record in marked for mark in record.marks))
+    named = iter(known.marks)
+    marked = [replace(record, marks=[next(named) for _ in record.marks]) for record in marked]
+    encoder = trainer.encoder if wsd.trained is None else wsd.trained.encoder
+    return Advisor(Pool.of([*marked, *found], attrs, encoder), trainer, wsd.policy), labels
+
+
+def _terms_of(model: Model) -> list[Term]:
+    finder = model.finder
+    if not isinstance(finder, Terms):
+        raise ModelError("That model has no terms of its own. Name some with --term instead.")
+    inventory = finder.inventory
+    return [
+        Term(
+            lemma,
+            (lemma, *(" ".join(form) for form, lemmas in finder.forms if lemmas[0] == index)),
+            tuple(map(SenseEntry, inventory.senses_of(index))),
+        )
+        for index, lemma in enumerate(inventory.lemmas)
+    ]
+
+
+def _finder(trainer: Trainer, known: Labelled) -> Terms:
+    """A finder that also has the terms with no sense yet."""
+    terms = [replace(term, senses=term.senses or (SenseEntry(PENDING),)) for term in trainer.terms]
+    return replace(trainer, terms=terms).finder(known, np.arange(len(known)))
+
+
+def _lemmas(finder: Terms, trainer: Trainer, word: str) -> list[str]:
+    form = trainer.split(word)
+    indices = next((lemmas for known, lemmas in finder.forms if tuple(known) == form), ())
+    return [finder.inventory.lemmas[index] for index in indices]
