@@ -46,6 +46,12 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def flask():
+    if find_spec("flask") is None:
+        unavailable('needs Flask: pip install ".[label]"')
+
+
+@pytest.fixture(scope="session")
 def root():
     return ROOT
 

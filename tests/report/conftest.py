@@ -9,12 +9,6 @@ import pytest
 from tests.conftest import unavailable
 
 
-@pytest.fixture(scope="session")
-def flask():
-    if find_spec("flask") is None:
-        unavailable('needs Flask: pip install ".[label]"')
-
-
 @pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium")
