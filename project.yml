@@ -62,11 +62,11 @@ commands:
   - name: build-wordnet
     help: Rebuild the bundled model from SemCor and WordNet.
     script:
-      - python -m benchmarks.build_wordnet
+      - python -m recipes.wordnet.build
   - name: build-wordnet-encoder
     help: Build the all-words pipeline with the encoder.
     script:
-      - python -m benchmarks.build_wordnet --with-encoder training/wordnet-encoder
+      - python -m recipes.wordnet.build --with-encoder training/wordnet-encoder
   - name: score-wordnet
     help: Score the bundled model on the all-words test sets.
     script:

@@ -9,14 +9,22 @@ from typing import Any
 
 import typer
 
+from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.corpora.records import Record
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
+from spacy_ds_wsd.corpora.streams import open_input
+from spacy_ds_wsd.corpora.xml_corpora import read_xml
 from spacy_ds_wsd.errors import WsdError
 from spacy_ds_wsd.files import atomic_file
 
 FOUR_WORDS = ("interest", "line", "hard", "serve")
 METRICS = Path("metrics")
+
+
+def read_senseval_word(word: str) -> list[Record]:
+    """The examples of one of `FOUR_WORDS`, from NLTK's corpus, which is fetched if need be."""
+    with open_input(open_corpus(fetch_corpus("senseval")) / f"{word}.pos") as source:
+        return [record for record in read_xml(source, None) if isinstance(record, Record)]
 
 
 def four_words() -> list[Record]:

@@ -2,18 +2,22 @@
 
 from .evidence.masses import Masses
 from .evidence.ragged import Ragged
+from .lexicon.base import Description, Lexicon
 from .model.combiners import Combiner, Verdict
 from .model.held_out import HeldOut
-from .sources.base import Predictor, Source, SupportedMasses, Training
+from .sources.base import Correction, Predictor, Source, SupportedMasses, Training
 from .views.contexts import Contexts, Encoder
 from .views.features import Features, View
 
 __all__ = [
     "Combiner",
     "Contexts",
+    "Correction",
+    "Description",
     "Encoder",
     "Features",
     "HeldOut",
+    "Lexicon",
     "Masses",
     "Predictor",
     "Ragged",

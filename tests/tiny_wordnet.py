@@ -5,12 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_ds_wsd.building.models import ENCODER_SOURCES, build_model
-from spacy_ds_wsd.building.texts import gather_training
+from recipes.wordnet.models import ENCODER_SOURCES, build_model
+from recipes.wordnet.texts import gather_training
 from spacy_ds_wsd.corpora.records import Mark, Record, Words
 from spacy_ds_wsd.lexicon.database import WordNet
-from spacy_ds_wsd.lexicon.entries import Entries
-from spacy_ds_wsd.lexicon.forms import Forms
+from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 
 PARTS = {"n": ("noun", "NOUN"), "v": ("verb", "VERB"), "a": ("adj", "ADJ"), "r": ("adv", "ADV")}
 # Part of speech, lemma, hypernym and gloss. The corpus has no example of the crane that flies.
@@ -73,7 +72,7 @@ def document(items):
 
 def build(folder: Path, encoder):
     write_wordnet(folder)
-    entries, semcor = Entries(WordNet(folder)), [document(sum(SENTENCES, ()))] * 12
-    training = gather_training(entries, Forms(entries), semcor, encoder)
+    lexicon, semcor = WordNetLexicon(WordNet(folder)), [document(sum(SENTENCES, ()))] * 12
+    training = gather_training(lexicon, semcor, encoder)
     fully_tagged = np.arange(len(training.contexts.tokens.docs)) < len(semcor)
     return build_model(training, fully_tagged, ENCODER_SOURCES)

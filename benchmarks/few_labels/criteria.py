@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from statistics import mean
 
-from spacy_ds_wsd.evaluation.few_labels import paired_p_value
 from spacy_ds_wsd.learn.distances import DISTANCES
 from spacy_ds_wsd.learn.entropy import CRITERIA
 from spacy_ds_wsd.report.scores import print_table
+
+from .trials import paired_p_value
 
 SIGNIFICANT = 0.05
 # A single trial has no t-test, and a gap below this is then a tie.

@@ -13,17 +13,16 @@ from spacy.tokens import DocBin
 
 from spacy_ds_wsd.cli.options import chosen_base
 from spacy_ds_wsd.corpora.records import Record
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
 from spacy_ds_wsd.evidence.arrays import Floats
 from spacy_ds_wsd.files import atomic_file
 from spacy_ds_wsd.loading import new_pipeline
 from spacy_ds_wsd.progress import track
 from spacy_ds_wsd.training.labelled import Labelled
 from spacy_ds_wsd.training.upstream import Upstream
-from spacy_ds_wsd.views.contexts import Contexts
+from spacy_ds_wsd.views.contexts import Contexts, Encoder
 from spacy_ds_wsd.views.encoder import OnnxEncoder
 
-from ..common import senseval3
+from ..common import read_senseval_word, senseval3
 
 KEPT = Path("corpus", "semi-supervised")
 UNASSIGNABLE = "U"
@@ -59,7 +58,7 @@ def as_in_the_paper(records: Sequence[Record], part: str) -> list[Record]:
 
 
 @dataclass(frozen=True)
-class KeptEncoder:
+class KeptEncoder(Encoder):
     """The default encoder, with its vectors kept on disk."""
 
     def __call__(self, contexts: Contexts) -> Floats:

@@ -5,7 +5,7 @@ from statistics import mean
 
 import numpy as np
 
-from spacy_ds_wsd.evaluation.few_labels import Trials, draw_per_sense
+from spacy_ds_wsd.evaluation.few_labels import draw_per_sense
 from spacy_ds_wsd.progress import track
 from spacy_ds_wsd.report.scores import percent, print_table
 from spacy_ds_wsd.training.folds import assign_folds, text_ids
@@ -13,6 +13,7 @@ from spacy_ds_wsd.training.folds import assign_folds, text_ids
 from ..common import FOUR_WORDS, run, save_metrics
 from .criteria import Figures
 from .data import KeptEncoder, recipe, word_examples
+from .trials import Trials
 
 FOLDS = 4
 PER_SENSE = (5, 15, 50)

@@ -13,14 +13,13 @@ import numpy as np
 import srsly
 
 from spacy_ds_wsd.corpora.records import Record
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
 from spacy_ds_wsd.evaluation.few_labels import draw_per_sense
 from spacy_ds_wsd.evaluation.metrics import summarise
 from spacy_ds_wsd.evaluation.protocols import evaluate
 from spacy_ds_wsd.loading import open_pipeline
 from spacy_ds_wsd.report.scores import percent, print_table
 
-from ..common import run, save_metrics
+from ..common import read_senseval_word, run, save_metrics
 
 WORD = "line"
 PER_SENSE = 15

@@ -6,7 +6,6 @@ from statistics import mean
 
 import numpy as np
 
-from spacy_ds_wsd.evaluation.few_labels import Trials, draw_share
 from spacy_ds_wsd.evaluation.rivals import Rivals
 from spacy_ds_wsd.evidence.arrays import Bools
 from spacy_ds_wsd.learn.distances import DISTANCES
@@ -19,6 +18,7 @@ from spacy_ds_wsd.training.labelled import Labelled
 from ..common import METRICS, run, save_metrics
 from .criteria import Figures, entropy_name, p_text, print_criteria
 from .data import UNASSIGNABLE, KeptEncoder, recipe, senseval3_examples
+from .trials import Trials, draw_share
 
 K = 5
 PUBLISHED = {

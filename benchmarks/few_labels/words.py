@@ -5,8 +5,7 @@ from statistics import mean, pstdev
 
 import numpy as np
 
-from spacy_ds_wsd.evaluation.few_labels import Trials, draw_per_sense
-from spacy_ds_wsd.evaluation.rivals import Rivals
+from spacy_ds_wsd.evaluation.few_labels import draw_per_sense
 from spacy_ds_wsd.learn.distances import DISTANCES
 from spacy_ds_wsd.learn.entropy import CRITERIA
 from spacy_ds_wsd.progress import track
@@ -15,6 +14,8 @@ from spacy_ds_wsd.report.scores import percent, print_table
 from ..common import run, save_metrics
 from .criteria import Figures, entropy_name, print_criteria
 from .data import KeptEncoder, recipe, word_examples
+from .rivals import AllRivals
+from .trials import Trials
 
 PER_SENSE = 15
 K = 10
@@ -36,7 +37,7 @@ def experiment(word: str, base: str, configs: list[str], n_trials: int, seed: in
     trials = Trials(word_examples(word, base), KeptEncoder())
     commonest = np.argsort(-np.bincount(trials.senses))
     rows = np.flatnonzero(np.isin(trials.senses, commonest[: WORDS[word]]))
-    rivals = Rivals([trials.contexts.take(rows)], K)
+    rivals = AllRivals([trials.contexts.take(rows)], K)
     figures = defaultdict(list)
     for trial in track(range(n_trials), word):
         rng = np.random.default_rng([seed, trial])

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from spacy_ds_wsd.config.presets import block
 from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation.protocols import CrossValidation, evaluate
-from spacy_ds_wsd.lexicon.entries import PART_OF_TAG, PARTS
+from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS
 from spacy_ds_wsd.loading import component_of, new_pipeline
 from spacy_ds_wsd.report.scores import percent, print_table
 from spacy_ds_wsd.training.settings import train_model

@@ -14,7 +14,6 @@ from spacy.language import Language
 from typer import Option
 
 from spacy_ds_wsd.cli.options import chosen_base
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.loading import new_pipeline
 from spacy_ds_wsd.model.model import Model
@@ -23,7 +22,7 @@ from spacy_ds_wsd.report.scores import percent, print_table
 from spacy_ds_wsd.workbench.advisor import Advisor
 from spacy_ds_wsd.workbench.pool import Pool
 
-from ..common import FOUR_WORDS, run, save_metrics
+from ..common import FOUR_WORDS, read_senseval_word, run, save_metrics
 
 BATCH = 20  # the default of `suggest`
 SIZES = range(BATCH, 201, BATCH)

@@ -8,6 +8,7 @@ from catalogue import RegistryError
 from spacy import registry
 
 from ..errors import ConfigError, ModelError
+from ..model.adapters import as_source
 from ..sources.base import Source
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
@@ -26,25 +27,14 @@ def resolve(blocks: Mapping[str, Any]) -> dict[str, Any]:
 def checked_sources(sources: Mapping[str, Any]) -> dict[str, Source]:
     if not sources:
         raise ConfigError("`sources` is empty. Name a config, or give at least one source.")
-    for name, source in sources.items():
-        if "/" in name or not (hasattr(source, "fit") and hasattr(source, "load")):
-            raise ConfigError(
-                f"`sources.{name}` is not a source. Give a plain name and a block such as "
-                '{"@misc": "ds_wsd.NaiveBayes.v1", "view": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
-            )
-        if not all(map(callable, getattr(source, "views", ()))):
-            raise ConfigError(
-                f"`sources.{name}.views` holds something that is not a view. Give names and "
-                'blocks such as {"words": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
-            )
-    return dict(sources)
+    return {name: as_source(name, source) for name, source in sources.items()}
 
 
 def describe_encoder(encoder: Encoder) -> dict[str, Any]:
     settings = None
     if isinstance(encoder, OnnxEncoder):
         settings = block("OnnxEncoder", **(asdict(encoder) | {"threads": 0}))
-    return {"block": settings, "fingerprint": getattr(encoder, "fingerprint", None)}
+    return {"block": settings, "fingerprint": encoder.fingerprint}
 
 
 def rebuild(
@@ -66,14 +56,14 @@ def rebuild(
         raise ModelError(
             f"Give the component the sources that it was trained with: {meta['names']}"
         )
-    chosen = {name: available[name] for name in meta["names"]}
+    chosen = {name: as_source(name, available[name]) for name in meta["names"]}
     if (needed := meta.get("encoder")) is None:
         return chosen, None
     if encoder is None:
         if needed["block"] is None:
             raise ModelError("Give the component the `encoder` that it was trained with.")
         encoder = resolve({"encoder": needed["block"]})["encoder"]
-    if getattr(encoder, "fingerprint", None) != needed["fingerprint"]:
+    if encoder.fingerprint != needed["fingerprint"]:
         raise ModelError(
             f"This model was trained with another encoder: {needed['block']}. The one given, "
             f"{encoder}, differs in its files or its window. Use the first, or train again."

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import DataError
+from ..lexicon.glossary import SenseEntry, Term
 from . import limits
 from .header import Column
 from .locate import fold
@@ -23,20 +23,6 @@ _COLUMNS = {
     "cues": Column(("cues", "cue", "cue words", "keywords")),
 }
 _SEPARATOR = re.compile("[,;|\r\n，、；]")
-
-
-@dataclass(frozen=True)
-class SenseEntry:
-    label: str
-    definition: str = ""
-    cues: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Term:
-    lemma: str
-    forms: tuple[str, ...]  # the lemma comes first
-    senses: tuple[SenseEntry, ...]
 
 
 def read_inventory(path: str | Path, encoding: str = "utf-8") -> list[Term]:

@@ -5,22 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from ..errors import DataError
-from .nltk_data import fetch_corpus, open_corpus
 from .records import Mark, Record, Words
-from .streams import open_input
-from .xml_elements import Unit, read_units
+from .xml_elements import Unit
 
-WORDS = ("interest", "line", "hard", "serve")
 _POS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 _LEXELT = re.compile(r"(.+)[.-]([nvajr])")
-
-
-def read_senseval_word(word: str) -> list[Record]:
-    """The examples of one of `WORDS`, from NLTK's corpus, which is fetched if need be."""
-    if word not in WORDS:
-        raise DataError(f"The Senseval corpus has {', '.join(WORDS)}, but not {word!r}")
-    with open_input(open_corpus(fetch_corpus("senseval")) / f"{word}.pos") as source:
-        return [_record(unit, None) for unit in read_units(source, "instance")]
 
 
 def read_instances(

@@ -16,7 +16,7 @@ def calibration_bins(confidence: Floats, right: Bools) -> tuple[Floats, Floats, 
     """Per equal-width bin: its count, its summed confidence and its number right."""
     bins = np.minimum((confidence * ECE_BINS).astype(int), ECE_BINS - 1)
     counts, confident, correct = (np.bincount(bins, w, ECE_BINS) for w in (None, confidence, right))
-    return counts, confident, correct
+    return counts.astype(float), confident.astype(float), correct.astype(float)
 
 
 def ece(confidence: Floats, right: Bools) -> float:

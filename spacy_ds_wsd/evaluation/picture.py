@@ -19,7 +19,7 @@ from ..training.labelled import Labelled
 from ..training.trainer import Trainer
 from ..training.upstream import Upstream
 from ..views.contexts import Contexts
-from .few_labels import Trials, draw_per_sense
+from .few_labels import Examples, draw_per_sense
 from .rivals import Rivals, published_propagation
 
 # Isomap holds every pair's distance, and more points than these are a blur anyway.
@@ -74,26 +74,26 @@ def picture(
     labelled = trainer.gather(upstream.prepare(_mentioning(records, term), retag=False))
     lemma = _chosen_lemma(labelled, term)
     rows = np.flatnonzero([mark.lemma == lemma for mark in labelled.marks])
-    trials = Trials(labelled.take(_at_most(MAX_POINTS, rows, rng)), trainer.encoder)
-    senses = trials.inventory.senses
+    examples = Examples(labelled.take(_at_most(MAX_POINTS, rows, rng)), trainer.encoder)
+    senses = examples.inventory.senses
     if len(senses) < 2:
         raise DataError(f"{lemma!r} has labels of one sense only. A picture needs two.")
 
-    batches, raw = [trials.contexts], list(texts)
+    batches, raw = [examples.contexts], list(texts)
     if raw:
         found = trainer.occurrences(
-            trainer.finder(trials.labelled, trials.rows), upstream.read(raw)
+            trainer.finder(examples.labelled, examples.rows), upstream.read(raw)
         )
-        room = MAX_POINTS - len(trials.rows)
+        room = MAX_POINTS - len(examples.rows)
         if len(kept := _at_most(room, np.arange(len(found)), rng)):
             batches.append(found.part(kept))
-    gold = np.concatenate([trials.slots, *(np.full(len(one), UNKNOWN) for one in batches[1:])])
+    gold = np.concatenate([examples.slots, *(np.full(len(one), UNKNOWN) for one in batches[1:])])
     if len(gold) < MIN_POINTS:
         raise DataError(f"{lemma!r} has {len(gold)} examples. A picture needs {MIN_POINTS}.")
     test = np.zeros(len(gold), dtype=bool)
-    test[trials.rows] = [bool(is_test and is_test(one)) for one in trials.labelled.records]
-    choices = trials.rows[~test[trials.rows]]
-    shown = choices[draw_per_sense(trials.senses[choices], per_sense, rng)]
+    test[examples.rows] = [bool(is_test and is_test(one)) for one in examples.labelled.records]
+    choices = examples.rows[~test[examples.rows]]
+    shown = choices[draw_per_sense(examples.senses[choices], per_sense, rng)]
     seeds = np.where(np.isin(np.arange(len(gold)), shown), gold, UNKNOWN)
 
     rivals = Rivals(batches, K)
@@ -101,7 +101,7 @@ def picture(
         "SVM": rivals.svm(seeds),
         "nearest-neighbour bootstrapping": rivals.nearest_neighbour(seeds),
         "propagation as published": rivals.propagated(rivals.graph(seeds, "js")),
-        "ds_wsd": _own_answers(trainer, wsd.policy, trials, shown, batches),
+        "ds_wsd": _own_answers(trainer, wsd.policy, examples, shown, batches),
     }
     answers = {name: np.where(seeds == UNKNOWN, one, seeds) for name, one in answers.items()}
     scored = test if is_test else gold != seeds
@@ -109,7 +109,7 @@ def picture(
 
 
 def _own_answers(
-    trainer: Trainer, policy: Policy, trials: Trials, shown: Ints, batches: Sequence[Contexts]
+    trainer: Trainer, policy: Policy, examples: Examples, shown: Ints, batches: Sequence[Contexts]
 ) -> Ints:
     """Of a model trained on the labels shown, with all the documents as unlabelled text."""
     docs = [one.tokens.docs[index] for one in batches for index in np.unique(one.docs)]
@@ -117,8 +117,8 @@ def _own_answers(
         # With every label shown there is no unlabelled example, which is no fault here.
         warnings.filterwarnings("ignore", "No label was propagated")
         raw = docs if trainer.propagates else None
-        ensemble = trainer.fit(trials.labelled, trials.whole, shown, raw).ensemble
-    slots = np.array([trials.inventory.senses.index(one) for one in ensemble.inventory.senses])
+        ensemble = trainer.fit(examples.labelled, examples.whole, shown, raw).ensemble
+    slots = np.array([examples.inventory.senses.index(one) for one in ensemble.inventory.senses])
     known = (batch.with_lemmas(ensemble.inventory, batch.lemmas) for batch in batches)
     decided = [ensemble.decide(batch, policy) for batch in known]
     return slots[np.concatenate([one.frames.argmax(one.probs) for one in decided])]

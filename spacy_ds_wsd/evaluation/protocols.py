@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from spacy.language import Language
 
-from ..corpora.inventory import Term
 from ..corpora.records import Mark, Record
 from ..errors import DataError
 from ..evidence.arrays import Ints
 from ..finders.terms import Terms
+from ..lexicon.glossary import Term
 from ..loading import component_of
 from ..model.combiners import Combiner
 from ..progress import track
@@ -70,7 +70,9 @@ class CrossValidation:
         """Each row's fold. One document's examples, and duplicates, share theirs."""
         labelled = self.labelled
         documents = [record.group for record in labelled.records]
-        groups = link(text_ids(self.whole).tolist(), documents) if len(labelled) else np.zeros(0)
+        groups = (
+            link(text_ids(self.whole).tolist(), documents) if len(labelled) else np.zeros(0, int)
+        )
         if len(np.unique(groups)) < 2:
             raise DataError(
                 "Cross-validation needs labels in at least two documents, as it keeps each "

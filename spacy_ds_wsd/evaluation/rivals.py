@@ -17,11 +17,8 @@ from ..sources.propagation import Propagation
 from ..sources.sense_graph import SenseGraph
 from ..views.contexts import Contexts
 from ..views.features import View
-from ..views.topical import Topical
 
 SVM_COST = 0.1
-ENSEMBLE_WINDOWS = (1, 3, 5, 7, 9)
-PER_ROUND = 15
 
 
 def published_propagation() -> Propagation:
@@ -57,14 +54,6 @@ class Rivals:
         weights, biases = fit_svm(sets[shown], seeds[shown], seeds.max() + 1, SVM_COST, 0)
         return (sets @ weights.T + biases).argmax(axis=1)
 
-    def decision_list(self, seeds: Ints) -> Ints:
-        classify = bootstrapping.decision_list(self.examples.sets[self.nodes])
-        return bootstrapping.bootstrap(classify, seeds, PER_ROUND)
-
-    def naive_bayes(self, seeds: Ints) -> Ints:
-        classify = bootstrapping.naive_bayes_ensemble(self._windows)
-        return bootstrapping.bootstrap(classify, seeds, PER_ROUND)
-
     def nearest_neighbour(self, seeds: Ints) -> Ints:
         return bootstrapping.bootstrap_neighbours(self.distances, seeds)
 
@@ -76,10 +65,6 @@ class Rivals:
     @cached_property
     def _all_features(self) -> Any:
         return self._sets(self.source.space.views)
-
-    @cached_property
-    def _windows(self) -> list[Any]:
-        return [self._sets([Topical(window)]) for window in ENSEMBLE_WINDOWS]
 
     def _sets(self, views: Sequence[View]) -> Any:
         return feature_sets(views, self.batches, np.arange(len(self.nodes)), 1)[0]

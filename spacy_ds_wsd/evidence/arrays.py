@@ -1,17 +1,21 @@
 """Names for the array types that the package passes around."""
 
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[Any]
-Ints: TypeAlias = NDArray[Any]
-Bools: TypeAlias = NDArray[Any]
+T = TypeVar("T")
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
 # All that is stored of a fitted part.
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 
-def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+def prefixed(prefix: str, arrays: Mapping[str, T]) -> dict[str, T]:
     return {f"{prefix}/{name}": array for name, array in arrays.items()}
 
 

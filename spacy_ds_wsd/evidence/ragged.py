@@ -1,10 +1,14 @@
 """Rows of different lengths, laid end to end in flat arrays."""
 
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 class Ragged:
@@ -36,7 +40,7 @@ class Ragged:
     def row(self, index: int) -> slice:
         return slice(int(self.offsets[index]), int(self.offsets[index + 1]))
 
-    def spread(self, by_row: Floats) -> Floats:
+    def spread(self, by_row: NDArray[Scalar]) -> NDArray[Scalar]:
         """Repeat each row's value for all of its elements."""
         return by_row.repeat(self.sizes, axis=-1)
 
@@ -49,20 +53,20 @@ class Ragged:
         taken = Ragged(self.sizes[rows])
         return taken, taken.ranges(self.starts[rows])
 
-    def sum(self, flat: Floats) -> Floats:
+    def sum(self, flat: NDArray[Scalar]) -> NDArray[Scalar]:
         return np.add.reduceat(flat, self.starts, axis=-1)
 
-    def max(self, flat: Floats) -> Floats:
+    def max(self, flat: NDArray[Scalar]) -> NDArray[Scalar]:
         return np.maximum.reduceat(flat, self.starts, axis=-1)
 
-    def min(self, flat: Floats) -> Floats:
+    def min(self, flat: NDArray[Scalar]) -> NDArray[Scalar]:
         return np.minimum.reduceat(flat, self.starts, axis=-1)
 
-    def argmax(self, flat: Floats) -> Ints:
+    def argmax(self, flat: Floats | Ints) -> Ints:
         """The slot of each row's first largest element."""
         return self.min(np.where(flat == self.spread(self.max(flat)), self.slots, self.total))
 
-    def normalise(self, flat: Floats) -> Floats:
+    def normalise(self, flat: Floats | Ints) -> Floats:
         return flat / self.spread(self.sum(flat))
 
     def softmax(self, flat: Floats) -> Floats:

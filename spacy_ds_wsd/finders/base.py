@@ -28,7 +28,9 @@ class Targets:
 
     @classmethod
     def certain(cls, starts: Ints, ends: Ints, lemmas: Ints) -> "Targets":
-        return cls(starts, ends, lemmas, Ragged(np.ones(len(starts))), np.ones(len(starts)))
+        return cls(
+            starts, ends, lemmas, Ragged(np.ones(len(starts), np.intp)), np.ones(len(starts))
+        )
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -37,6 +39,15 @@ class Targets:
         readings, flat = self.readings.take(rows)
         return Targets(
             self.starts[rows], self.ends[rows], self.lemmas[flat], readings, self.chances[flat]
+        )
+
+    def followed_by(self, others: "Targets") -> "Targets":
+        return Targets(
+            np.append(self.starts, others.starts),
+            np.append(self.ends, others.ends),
+            np.append(self.lemmas, others.lemmas),
+            Ragged(np.append(self.readings.sizes, others.readings.sizes)),
+            np.append(self.chances, others.chances),
         )
 
     def cover(self, n_positions: int) -> Ints:
@@ -67,6 +78,9 @@ class Finder(Protocol):
 
     def lemma_name(self, sense: int) -> str:
         """The lemma of a sense id, as users see it."""
+
+    def definition(self, sense: int) -> str:
+        """What the model itself holds as the definition of a sense id, if anything."""
 
     def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
         """Further extensions of a token with this sense id, and their values."""

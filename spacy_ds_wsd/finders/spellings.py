@@ -1,6 +1,7 @@
 """Matching WordNet's spellings, of one word or several, against a batch of tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from enum import IntFlag
 
 import numpy as np
 from spacy.attrs import LOWER
@@ -15,6 +16,27 @@ from ..views.tokens import Tokens
 HYPHEN = get_string_id("-")
 # Keys keep their top 48 bits, which compress better, and still never collide in practice.
 _KEPT_BITS = 2**64 - 2**16
+
+SHAPES = {
+    "keys": "keys < any",
+    **dict.fromkeys(("sizes", "kinds", "whole"), "keys+1 < any"),
+    "continues": "keys+1",
+    "entries": "readings < lemmas",
+    "shares": "readings",
+}
+
+
+class Kind(IntFlag):
+    """The fields of a spelling's kind."""
+
+    ALLOWED = 0b000_1111  # a bit for each part of speech that WordNet allows it
+    LIKELIEST = 0b011_0000  # the number of its likeliest one
+    INFLECTED = 0b100_0000  # whether it is an inflected form of that reading
+
+
+def kind_of(parts: Iterable[int], likeliest: int, inflected: bool) -> int:
+    fields = sum(1 << part for part in parts), likeliest << Kind.ALLOWED.bit_length()
+    return sum(fields) + Kind.INFLECTED * inflected
 
 
 def spelling_key(words: Sequence[str]) -> int:

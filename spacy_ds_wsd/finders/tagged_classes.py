@@ -6,7 +6,7 @@ from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.strings import get_string_id
 
 from ..evidence.arrays import Floats
-from ..lexicon.entries import PART_OF_TAG
+from ..lexicon.keys import PART_OF_TAG
 from ..views.tokens import Tokens
 from .word_classes import N_CLASSES, NO_TARGET
 

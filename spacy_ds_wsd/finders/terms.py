@@ -11,11 +11,11 @@ from spacy.strings import get_string_id
 
 from ..corpora.records import Mark
 from ..evidence.arrays import Arrays, Bools, Ints
+from ..lexicon.base import Form, Lexicon
 from ..lexicon.inventory import Inventory
 from ..views.tokens import Tokens
 from .base import Targets
 
-Form = tuple[str, ...]  # lower-cased tokens
 Inflect = Callable[[str, Iterable[str]], set[str]]
 
 MAX_ABBREVIATION = 5  # a longer word in capitals is more likely a heading
@@ -57,9 +57,10 @@ class Terms:
         bases: Sequence[Form],
         classes: Sequence[Sequence[str]],
         capitals: Mapping[str, str],
+        definitions: Sequence[str] = (),
     ) -> None:
         self.inventory, self.forms, self.bases, self.classes = inventory, forms, bases, classes
-        self.capitals = dict(capitals)
+        self.capitals, self.definitions = dict(capitals), definitions
         self._capitals = {(get_string_id(word),): start for word, start in capitals.items()}
         self._lemma_names = [inventory.lemmas[row] for row in inventory.frames.rows]
         self._by_name = {name.casefold(): index for name, index in inventory.index.items()}
@@ -80,7 +81,7 @@ class Terms:
     @classmethod
     def learn(
         cls,
-        inventory: Inventory,
+        lexicon: Lexicon,
         seen: Iterable[tuple[Form, int, str]],
         split: Callable[[str], Form],
         inflect: Inflect,
@@ -88,9 +89,12 @@ class Terms:
     ) -> "Terms":
         """seen: the form, lemma and part of speech ("" if unknown) of each example.
 
-        spellings: the terms as they were written, which tell the abbreviations.
+        spellings: the examples as they were written, which tell the abbreviations.
         """
-        capitals = abbreviations(spellings)
+        inventory = lexicon.inventory
+        listed = [(at, form) for at in range(len(inventory.lemmas)) for form in lexicon.forms(at)]
+        capitals = abbreviations([*spellings, *(form for _, form in listed)])
+        seen = [*seen, *((words, lemma, "") for lemma, form in listed if (words := split(form)))]
         counts: dict[Form, Counter[int]] = defaultdict(Counter)
         classes: list[set[str]] = [set() for _ in inventory.lemmas]
         for form, lemma, pos in seen:
@@ -108,18 +112,30 @@ class Terms:
                     if len(base) == 1 and base[0] in capitals and (word,) not in forms:
                         capitals[word] = capitals[base[0]]
                     forms.setdefault((*base[:place], word, *base[place + 1 :]), [lemma])
-        listed = sorted(forms.items())
+        definitions = [lexicon.describe(one).definition for one in range(len(inventory.senses))]
         return cls(
-            inventory, listed, bases, list(map(sorted, classes)), dict(sorted(capitals.items()))
+            inventory,
+            sorted(forms.items()),
+            bases,
+            list(map(sorted, classes)),
+            dict(sorted(capitals.items())),
+            definitions,
         )
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         state = {"forms": self.forms, "bases": self.bases, "classes": self.classes}
-        return {**state, "capitals": self.capitals}, {}
+        return {**state, "capitals": self.capitals, "definitions": self.definitions}, {}
 
     @classmethod
     def from_state(cls, inventory: Inventory, state: Mapping[str, Any], _: Arrays) -> "Terms":
-        return cls(inventory, state["forms"], state["bases"], state["classes"], state["capitals"])
+        return cls(
+            inventory,
+            state["forms"],
+            state["bases"],
+            state["classes"],
+            state["capitals"],
+            state.get("definitions", ()),
+        )
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         words, lemmas = tokens.column(LOWER), tokens.column(LEMMA)
@@ -174,6 +190,9 @@ class Terms:
 
     def lemma_name(self, sense: int) -> str:
         return self._lemma_names[sense]
+
+    def definition(self, sense: int) -> str:
+        return self.definitions[sense] if self.definitions else ""
 
     def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
         return ()

@@ -12,6 +12,7 @@ from ..views.tokens import Tokens
 # Noun, verb, adjective, adverb, and no target at all.
 N_CLASSES, NO_TARGET = 5, 4
 ATTRS = (IS_LOWER, SUFFIX)
+SHAPES = {"keys": "features < any", "weights": f"features+1 {N_CLASSES}", "bias": f"{N_CLASSES}"}
 
 # Each feature joins some (column, offset) pairs. A word's "kind" says which parts of speech
 # WordNet allows it, which is likeliest, and whether it is inflected.

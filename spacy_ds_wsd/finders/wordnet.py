@@ -1,21 +1,21 @@
 """Finding WordNet's entries in English text."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from spacy.attrs import POS, TAG
 
 from ..corpora.records import Mark
-from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, prefixed, under
 from ..evidence.ragged import Ragged
-from ..lexicon.entries import PART_OF_TAG, PARTS
+from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
+from ..lexicon.keys import PART_OF_TAG, PARTS, SenseKeys, entry_name
 from ..views.tokens import Tokens
 from . import word_classes
 from .base import Targets
-from .spellings import Spellings
+from .spellings import SHAPES, Kind, Spellings
 from .tagged_classes import CLASS_OF_POS, tagged_classes
 from .word_classes import N_CLASSES, NO_TARGET, ClassGuesser
 
@@ -24,8 +24,8 @@ NOUN, VERB = 0, 1
 MIN_CHANCE = 0.05
 PART_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
 
-# A kind's low bits are the parts of speech that WordNet allows the word.
-_ALLOWED = np.arange(16, 32)[:, None] >> np.arange(N_CLASSES) & 1
+# By a kind's allowed parts of speech, the classes that it may be. Any word may be no target.
+_ALLOWED = (np.arange(Kind.ALLOWED + 1) | 1 << NO_TARGET)[:, None] >> np.arange(N_CLASSES) & 1
 
 
 class WordNetFinder:
@@ -33,7 +33,7 @@ class WordNetFinder:
 
     Without one, each is a weighed hypothesis.
 
-    state: `keys`, each sense's key after its "%"; `lexnames`; and `irregular` forms by entry.
+    state: `keys`, each sense's key without its lemma; `lexnames`; and `irregular` forms by entry.
     """
 
     kind = "wordnet"
@@ -41,6 +41,9 @@ class WordNetFinder:
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
         self.inventory, self._state, self._arrays = inventory, dict(state), arrays
+        shapes = prefixed("spellings", SHAPES) | prefixed("classes", word_classes.SHAPES)
+        check_shapes(arrays, shapes, lemmas=len(inventory.lemmas))
+        self.keys = SenseKeys(inventory, state["keys"], state["lexnames"])
         self.spellings = Spellings(under("spellings", arrays))
         self.guesser = ClassGuesser(under("classes", arrays))
         self._parts = inventory.groups[self.spellings.entries]
@@ -79,10 +82,7 @@ class WordNetFinder:
         found = self.find(tokens)
         covering = found.cover(len(tokens))[starts[rest]]
         read = found.take(covering[covering >= 0])
-        fields = "starts", "ends", "lemmas", "chances"
-        joined = {name: np.append(getattr(given, name), getattr(read, name)) for name in fields}
-        readings = Ragged(np.append(given.readings.sizes, read.readings.sizes))
-        return np.append(named, rest[covering >= 0]), Targets(readings=readings, **joined)
+        return np.append(named, rest[covering >= 0]), given.followed_by(read)
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         token = tokens.token(position)
@@ -104,13 +104,8 @@ class WordNetFinder:
 
     def sense_name(self, label: str) -> str:
         """A sense key's synset. Any other label stays as it is."""
-        lemma, _, rest = label.lower().partition("%")
-        part = dict(zip("12345", "nvara")).get(rest[:1])
-        if (entry := self.inventory.index.get(f"{lemma}.{part}")) is not None:
-            frame = self.inventory.frames.row(entry)
-            if rest in self._state["keys"][frame]:
-                return self.inventory.senses[frame][self._state["keys"][frame].index(rest)]
-        return label
+        sense = self.keys.find(label)
+        return label if sense is None else self.inventory.senses[sense]
 
     def lemma_name(self, sense: int) -> str:
         return (self._described.get(sense) or self._describe(sense))[0]
@@ -118,18 +113,13 @@ class WordNetFinder:
     def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
         return (self._described.get(sense) or self._describe(sense))[1]
 
-    @cached_property
-    def supersenses(self) -> dict[str, str]:
-        """Each synset's lexicographer file."""
-        return dict(zip(self.inventory.senses, map(self._lexname, self._state["keys"])))
-
-    def _lexname(self, key: str) -> str:
-        return self._state["lexnames"][int(key[2:4])]
+    def definition(self, sense: int) -> str:
+        return ""  # the package holds no glosses
 
     def _describe(self, sense: int) -> tuple[str, tuple[tuple[str, str], ...]]:
-        lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]][:-2]
-        key = self._state["keys"][sense]
-        extras = ("sense_key", f"{lemma}%{key}"), ("supersense", self._lexname(key))
+        keys = self.keys
+        lemma = keys.lemma(sense)
+        extras = ("sense_key", keys.key(sense)), ("supersense", keys.supersense(sense))
         self._described[sense] = lemma, extras
         return lemma, extras
 
@@ -137,12 +127,12 @@ class WordNetFinder:
         part = PART_OF_TAG.get("VERB" if mark.pos == "AUX" else mark.pos or "")
         if part is None or not mark.lemma:
             return -1
-        return self.inventory.index.get(f"{mark.lemma.lower().replace(' ', '_')}.{PARTS[part]}", -1)
+        return self.inventory.index.get(entry_name(mark.lemma, PARTS[part]), -1)
 
     def _classes(self, tokens: Tokens, singles: Ints, tagged: Floats) -> Floats:
         """Each token's chance of being each part of speech, or no target."""
         kinds = self.spellings.kinds.take(singles)
-        odds = tagged * _ALLOWED.take(kinds % 16, axis=0)
+        odds = tagged * _ALLOWED.take(kinds & Kind.ALLOWED.value, axis=0)
         doubtful = ((odds > 0).sum(axis=1) > 1).nonzero()[0]
         if len(doubtful):
             odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
@@ -157,11 +147,11 @@ class WordNetFinder:
         """
         # A verb leads its expression, even as "double-check" does, and a noun phrase cannot.
         leads, closes = classes[starts, VERB], classes[ends - 1, VERB]
-        odds = (1 - leads / 2)[:, None].repeat(N_CLASSES, axis=1)
+        odds: Floats = (1 - leads / 2)[:, None].repeat(N_CLASSES, axis=1)
         odds[:, VERB] = np.maximum(leads, closes)
         odds[:, NOUN] *= 1 - closes
-        kinds = self.spellings.kinds.take(rows)
-        fits = (odds[:, :NO_TARGET] * (kinds[:, None] >> np.arange(NO_TARGET) & 1)).max(axis=1)
+        allowed = _ALLOWED.take(self.spellings.kinds.take(rows) & Kind.ALLOWED.value, axis=0)
+        fits = (odds[:, :NO_TARGET] * allowed[:, :NO_TARGET]).max(axis=1)
         likely = ((self.spellings.whole.take(rows) >= 0.5) & (fits >= 0.5)).nonzero()[0]
         kept = []
         candidates = zip((starts - ends)[likely].tolist(), starts[likely].tolist(), likely.tolist())
@@ -175,7 +165,9 @@ class WordNetFinder:
     def _targets(self, starts: Ints, ends: Ints, rows: Ints, odds: Floats) -> Targets:
         """Weigh each match's readings, and drop the matches that are left with none."""
         readings, flat = self.spellings.readings.take(rows)
-        chances = self.spellings.shares.take(flat) * odds[readings.rows, self._parts.take(flat)]
+        chances: Floats = (
+            self.spellings.shares.take(flat) * odds[readings.rows, self._parts.take(flat)]
+        )
         totals = np.bincount(readings.rows, chances, len(rows))
         kept = (chances > MIN_CHANCE * readings.spread(totals)).nonzero()[0]
         sizes = np.bincount(readings.rows.take(kept), minlength=len(rows))

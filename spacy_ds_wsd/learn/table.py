@@ -8,6 +8,13 @@ from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.ragged import Ragged
 from .index import KeyIndex
 
+TABLE_SHAPES = {
+    "keys": "keys < any",
+    "sizes": "keys < any",
+    "slots": "pairs < any",
+    "weights": "pairs",
+}
+
 
 class Lookup(NamedTuple):
     scores: Floats  # per sense: the sum of its weights

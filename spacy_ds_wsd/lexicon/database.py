@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import DataError
+from .base import Relation
+from .keys import split_key
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _EXAMPLE = re.compile(r'"([^"]*)"')
 
 
@@ -21,7 +22,7 @@ class Synset:
     lemmas: list[str]
     definition: str
     examples: list[str]
-    relations: list[tuple[str, int]]  # pointer symbol and synset index; those of its lemmas too
+    relations: list[tuple[Relation, int]]  # with the other's index; those of its lemmas too
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,12 @@ class WordNet:
                 (fields[at], self._indices[fields[at + 2].replace("s", "a"), fields[at + 1]])
                 for at in range(first, first + 4 * int(fields[first - 1]), 4)
             )
-            lexname, relations = lexnames[int(fields[1])], list(dict.fromkeys(pointers))
+            broader = ("@", "@i", "&") if fields[2] == "s" else ("@", "@i")
+            lexname = lexnames[int(fields[1])]
+            relations = [
+                (Relation.BROADER if symbol in broader else Relation.OTHER, other)
+                for symbol, other in dict.fromkeys(pointers)
+            ]
             synsets.append(Synset(names[index], pos, lexname, lemmas, *_gloss(line), relations))
         return synsets
 
@@ -63,8 +69,8 @@ class WordNet:
         tagged = {}
         for line in self._lines("index.sense"):
             key, offset, _, count = line.split()
-            lemma, _, rest = key.partition("%")
-            tagged[lemma, self._indices[_KEY_POS[rest[0]], offset]] = key, int(count)
+            lemma, part, _ = split_key(key)
+            tagged[lemma, self._indices[part, offset]] = key, int(count)
 
         def sense(lemma: str, index: int) -> Sense:
             key, count = tagged[lemma, index]
@@ -92,8 +98,8 @@ class WordNet:
         entry = _find_line(self._text("index.sense"), sense_key.lower())
         if entry is None:
             raise KeyError(sense_key)
-        lemma, _, rest = sense_key.lower().partition("%")
-        data, offset = self._text(f"data.{_FILES[_KEY_POS[rest[0]]]}"), entry.split()[1]
+        lemma, part, _ = split_key(sense_key)
+        data, offset = self._text(f"data.{_FILES[part]}"), entry.split()[1]
         line = _find_line(data, offset)
         if line is None:
             raise DataError(f"{self.root}: index.sense and the data files do not match")

@@ -1,7 +1,6 @@
 """Combiners: from the masses of several sources to one verdict."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -19,22 +18,22 @@ class Verdict:
     conflict: Floats  # one per target
 
 
-class Combiner(Protocol):
-    """A combiner with `doubts_novelty = True` has its masses discounted in unfamiliar contexts."""
+class Combiner:
+    # Whether its masses are discounted in unfamiliar contexts.
+    doubts_novelty: bool = False
 
     def fit(self, held_out: HeldOut) -> Floats:
         """How far to trust each source for each group of lemmas: (groups, sources)."""
+        return held_out.reliability
 
     def __call__(self, sources: Masses, trust: Floats) -> Verdict:
         """Fuse masses stacked by source, given trust of shape (sources, targets)."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Dempster:
+class Dempster(Combiner):
     """Discount each source by its reliability, then apply Dempster's rule."""
-
-    def fit(self, held_out: HeldOut) -> Floats:
-        return held_out.reliability
 
     def __call__(self, sources: Masses, trust: Floats) -> Verdict:
         masses, conflict = dempster(sources.discount(trust))
@@ -42,11 +41,8 @@ class Dempster:
 
 
 @dataclass(frozen=True)
-class Average:
+class Average(Combiner):
     """Discount each source by its reliability, then average. Conflict is Dempster's."""
-
-    def fit(self, held_out: HeldOut) -> Floats:
-        return held_out.reliability
 
     def __call__(self, sources: Masses, trust: Floats) -> Verdict:
         discounted = sources.discount(trust)
@@ -55,7 +51,7 @@ class Average:
 
 
 @dataclass(frozen=True)
-class Learned:
+class Learned(Combiner):
     """Dempster's rule over weights of evidence, scaled to predict the held-out labels.
 
     Probabilities are the normalised plausibilities, which is softmax(Σ β · score).

@@ -50,8 +50,8 @@ class Decisions:
             np.concatenate([part.masses.singletons for part in parts]),
             np.concatenate([part.masses.ignorance for part in parts]),
         )
-        names = "senses", "probs", "in_set", "conflict"
-        return cls(masses, *(np.concatenate([getattr(p, name) for p in parts]) for name in names))
+        columns = zip(*((part.senses, part.probs, part.in_set, part.conflict) for part in parts))
+        return cls(masses, *map(np.concatenate, columns))
 
     def overruled(self, targets: Ints, others: "Decisions") -> "Decisions":
         """With the decisions on some targets replaced."""

@@ -12,6 +12,7 @@ from ..lexicon.inventory import Inventory
 from ..sources.base import Predictor, Source
 from ..sources.sparse import attrs_of
 from ..views.contexts import Contexts
+from .adapters import as_predictor
 from .combiners import Combiner, Learned
 from .decisions import Decisions
 from .fusion import Fusion
@@ -39,10 +40,11 @@ class Ensemble:
         self.sources = dict(sources)
         self.arrays = arrays
         self.predictors: list[Predictor] = [
-            source.load(under(f"sources/{name}", arrays)) for name, source in sources.items()
+            as_predictor(source.load(under(f"sources/{name}", arrays)))
+            for name, source in sources.items()
         ]
         self.attrs = attrs_of(list(sources.values()))
-        costly = [getattr(source, "uses_encoder", False) for source in sources.values()]
+        costly = [source.uses_encoder for source in sources.values()]
         self._cheap = [index for index, flag in enumerate(costly) if not flag]
         self.uses_encoder = any(costly)
         self._fusions: dict[tuple[int, bool], Fusion] = {}

@@ -90,7 +90,7 @@ def explain(
         said = predict(contexts)
         masses = dict(sorted(zip(senses, said.singletons.tolist()), key=lambda item: -item[1]))
         masses[IGNORANCE] = float(said.ignorance[0])
-        clues = predict.clues(contexts) if hasattr(predict, "clues") else {}
+        clues = predict.clues(contexts)
         reliability = float(ensemble.held_out.reliability[group, index])
         features = _strongest(clues, said.singletons)
         reports.append(SourceReport(name, masses, reliability, float(trust[index]), features))

@@ -8,6 +8,7 @@ import numpy as np
 from ..evidence.arrays import Arrays, Floats, Ints, prefixed, under
 from ..evidence.conformal import cutoffs
 from ..evidence.masses import Masses
+from ..evidence.shapes import Shapes
 from .combiners import Combiner, Verdict
 from .held_out import HeldOut
 from .novelty import fit_novelty, novelty
@@ -29,7 +30,7 @@ class Fusion:
             "true_probs": verdict.probs[held_out.masses.frames.starts + held_out.labels],
             "groups": held_out.groups.astype(np.int32),
         }
-        if getattr(combiner, "doubts_novelty", False):
+        if combiner.doubts_novelty:
             arrays |= prefixed("novelty", fit_novelty(held_out, verdict))
         return cls(combiner, arrays)
 
@@ -61,3 +62,10 @@ class Fusion:
         if self._novelty:
             masses = masses.discount(1 - novelty(self._novelty, verdict, support, groups))
         return replace(verdict, masses=masses)
+
+
+def shapes(arrays: Arrays) -> Shapes:
+    """What a fusion's arrays should look like. Only some have the signs of novelty."""
+    always = {"trust": "groups sources", "true_probs": "examples", "groups": "examples < groups"}
+    signs = dict.fromkeys(("means", "slopes"), "groups sources+1")
+    return always | (prefixed("novelty", signs) if under("novelty", arrays) else {})

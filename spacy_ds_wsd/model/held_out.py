@@ -9,9 +9,21 @@ import numpy as np
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.ragged import Ragged
+from ..sources.base import SupportedMasses
 
 # A group's reliability counts this many examples' worth of the accuracy over all groups.
 POOLED_EXAMPLES = 2.0
+
+SHAPES = {
+    "sizes": "examples",
+    "singletons": "sources cells",
+    "ignorance": "sources examples",
+    "support": "sources supported",
+    "labels": "examples < cells",
+    "groups": "examples < groups",
+    "answerable": "examples",
+    "defaults": "sources",
+}
 
 
 @dataclass(frozen=True)
@@ -45,9 +57,9 @@ class HeldOut:
         hits, tries = self.sum_by_group(right), self.sum_by_group(spoke)
         return (hits + POOLED_EXAMPLES * pooled) / (tries + POOLED_EXAMPLES)
 
-    def sum_by_group(self, values: Floats) -> Floats:
+    def sum_by_group(self, values: Floats | Bools) -> Floats:
         """From (columns, examples) to (groups, columns)."""
-        return np.array([np.bincount(self.groups, row, self.n_groups) for row in values]).T
+        return np.array([np.bincount(self.groups, row, self.n_groups) for row in values], float).T
 
     def take(self, rows: Ints) -> "HeldOut":
         return replace(
@@ -84,7 +96,9 @@ class HeldOut:
         singletons, support = arrays["singletons"].astype(float), arrays["support"]
         return cls(
             Masses(Ragged(arrays["sizes"]), singletons, arrays["ignorance"].astype(float)),
-            support.astype(float) if support.size else np.zeros_like(singletons),
+            support.astype(float).reshape(singletons.shape)
+            if support.size
+            else np.zeros_like(singletons),
             arrays["labels"].astype(np.intp),
             arrays["groups"].astype(np.intp),
             arrays["answerable"],
@@ -96,4 +110,5 @@ class HeldOut:
 def stack_evidence(answers: Sequence[Masses]) -> tuple[Masses, Floats]:
     """The masses and the support of several sources, stacked."""
     none = np.zeros(answers[0].frames.total)
-    return Masses.stack(answers), np.array([getattr(one, "support", none) for one in answers])
+    support = [one.support if isinstance(one, SupportedMasses) else none for one in answers]
+    return Masses.stack(answers), np.array(support)

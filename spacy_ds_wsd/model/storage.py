@@ -12,14 +12,14 @@ import numpy as np
 from safetensors.numpy import load, save
 
 from ..errors import ModelError, WsdError
-from ..evidence.arrays import prefixed, under
+from ..evidence.arrays import Arrays, prefixed, under
+from ..evidence.shapes import check_numbers, check_shapes
 from ..files import atomic_folder
-from ..finders.base import Finder
-from ..finders.terms import Terms
-from ..finders.wordnet import WordNetFinder
+from ..finders.registry import FINDERS
 from ..lexicon.inventory import Inventory
 from ..sources.base import Source
 from ..views.contexts import Encoder
+from . import fusion, held_out
 from .ensemble import Ensemble
 from .model import Model
 
@@ -27,7 +27,6 @@ FORMAT = 1
 HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors.gz"
 # A file may unpack to this many times its size, or to FREE_BYTES.
 MAX_EXPANSION, FREE_BYTES = 100, 64 << 20
-FINDERS: dict[str, Callable[..., Finder]] = {"terms": Terms.from_state, "wordnet": WordNetFinder}
 
 Files = Mapping[str, bytes]
 # Makes the sources and the encoder that a model's `meta` describes.
@@ -86,14 +85,29 @@ def read_folder(folder: Path) -> Files:
 
 def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
     words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
+    shapes = {"inventory/sizes": "lemmas < most", "inventory/groups": "lemmas < lemmas"}
+    check_shapes(arrays, shapes, lemmas=len(words["lemmas"]), most=len(words["senses"]) + 1)
     sizes, groups = arrays.pop("inventory/sizes"), arrays.pop("inventory/groups")
     inventory = Inventory(words["lemmas"], sizes, words["senses"], groups)
-    counts = len(inventory.lemmas), len(inventory.lemmas), len(inventory.senses)
-    if (len(sizes), len(groups), inventory.frames.total) != counts:
+    if inventory.frames.total != len(inventory.senses) or not sizes.all():
         raise ValueError("its senses do not fit its lemmas")
+    check_numbers(arrays)
     finder = FINDERS[header["finder"]](inventory, words["finder"], under("finder", arrays))
     sources, encoder = rebuild(header["meta"])
-    return Model(finder, Ensemble(inventory, sources, arrays), encoder, header["meta"])
+    _check_ensemble(inventory, sources, arrays)
+    ensemble = Ensemble(inventory, sources, arrays)
+    if (ensemble.held_out.labels >= ensemble.held_out.masses.frames.sizes).any():
+        raise ValueError("its held-out labels do not fit their senses")
+    return Model(finder, ensemble, encoder, header["meta"])
+
+
+def _check_ensemble(inventory: Inventory, sources: Mapping[str, Source], arrays: Arrays) -> None:
+    sizes = {"lemmas": len(inventory.lemmas), "senses": len(inventory.senses)}
+    for name, source in sources.items():
+        check_shapes(arrays, prefixed(f"sources/{name}", source.shapes), **sizes)
+    shapes = {"commonest": "lemmas < senses"} | prefixed("held_out", held_out.SHAPES)
+    shapes |= prefixed("learned", fusion.shapes(under("learned", arrays)))
+    check_shapes(arrays, shapes, **sizes, groups=inventory.n_groups, sources=len(sources))
 
 
 def _pack(content: bytes) -> bytes:

@@ -39,7 +39,7 @@ def supersense_bpa(token: Token) -> dict[str, float] | None:
     totals: dict[str, float] = {}
     for sense, mass in bpa.items():
         if sense != IGNORANCE:
-            if (coarse := finder.supersenses.get(sense)) is None:
+            if (coarse := finder.keys.supersenses.get(sense)) is None:
                 return None
             totals[coarse] = totals.get(coarse, 0.0) + mass
     if len(totals) == 1:  # the whole frame lies within it

@@ -7,8 +7,8 @@ from pathlib import Path
 from ..config.blocks import rebuild
 from ..errors import ModelError
 from ..evidence.arrays import under
-from ..lexicon.entries import PART_OF_TAG, PARTS
 from ..lexicon.inflection import inflections
+from ..lexicon.keys import PART_OF_TAG, PARTS
 from ..model import storage
 from ..model.model import Model
 from ..sources.word_vectors import WordVectors

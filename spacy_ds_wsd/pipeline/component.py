@@ -16,13 +16,15 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
 
-from ..config.blocks import rebuild
-from ..corpora.inventory import Term, read_inventory
+from ..config.blocks import checked_sources, rebuild
+from ..corpora.inventory import read_inventory
 from ..corpora.reading import read_texts
 from ..corpora.records import Record
 from ..errors import ConfigError, ModelError, WsdWarning
 from ..finders.base import Targets
+from ..lexicon.glossary import Term
 from ..model import storage
+from ..model.adapters import as_combiner, as_encoder
 from ..model.combiners import Combiner
 from ..model.ensemble import Policy
 from ..model.explanation import Explanation, explain
@@ -63,14 +65,13 @@ class SenseDisambiguator(Pipe):
         for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
             if not 0 <= value <= 1:
                 raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
-        if not (callable(combiner) and hasattr(combiner, "fit")):
-            raise ConfigError('`combiner` must be a block such as {"@misc": "ds_wsd.Dempster.v1"}.')
         if wordnet and vocab.lang != "en":
             raise ConfigError(f"WordNet is English, and this pipeline's language is {vocab.lang}.")
         register_extensions()
         self.vocab, self.name = vocab, name
-        self.settings = TrainingSettings(sources, encoder, folds, seed, spans_key)
-        self.combiner, self.coverage, self.cascade = combiner, coverage, cascade
+        sources = sources if isinstance(sources, str) else checked_sources(sources)
+        self.settings = TrainingSettings(sources, as_encoder(encoder), folds, seed, spans_key)
+        self.combiner, self.coverage, self.cascade = as_combiner(combiner), coverage, cascade
         self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
         self.trained: Model | None = None
         self._fitted_here = False

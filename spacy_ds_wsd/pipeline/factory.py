@@ -50,7 +50,7 @@ def make_ds_wsd(
         name,
         sources=sources,
         combiner=combiner,  # type: ignore[arg-type]
-        encoder=encoder,
+        encoder=encoder,  # type: ignore[arg-type]
         coverage=coverage,
         min_confidence=min_confidence,
         cascade=cascade,

@@ -11,6 +11,7 @@ from ..config.presets import LOCAL_VIEWS, TOPICAL_VIEWS
 from ..errors import ConfigError
 from ..learn.distances import DISTANCES
 from ..learn.entropy import CRITERIA
+from ..model.adapters import as_view
 from ..model.combiners import Average, Dempster, Learned
 from ..sources.cues import Cues
 from ..sources.dense import Dense
@@ -21,6 +22,7 @@ from ..sources.prior import Prior
 from ..sources.propagation import Propagation
 from ..sources.shares import Shares
 from ..views.encoder import OnnxEncoder
+from ..views.features import View
 from ..views.local import Patterns
 from ..views.syntax import Dependencies
 from ..views.tokens import STEM
@@ -76,7 +78,7 @@ def naive_bayes(view: Callable, smoothing: float | None = None, weight: float = 
     if smoothing is not None:
         positive(smoothing=smoothing)
     positive(weight=weight)
-    return NaiveBayes(view, smoothing, weight)
+    return NaiveBayes(as_view(view), smoothing, weight)
 
 
 @registry.misc("ds_wsd.Linear.v1")
@@ -84,7 +86,7 @@ def linear(
     views: dict[str, Any], c: float = 0.04, prune: float = 0.005, weight: float = 0.5
 ) -> Linear:
     positive(c=c, weight=weight, views=len(views))
-    return Linear(tuple(views[name] for name in sorted(views)), c, prune, weight)
+    return Linear(_in_order(views), c, prune, weight)
 
 
 @registry.misc("ds_wsd.Prior.v1")
@@ -128,10 +130,7 @@ def propagation(
 ) -> Propagation:
     if topical_views is None and local_views is None:
         topical_views, local_views = map(resolve, (TOPICAL_VIEWS, LOCAL_VIEWS))
-    topical, local = (
-        tuple(views[name] for name in sorted(views))
-        for views in (topical_views or {}, local_views or {})
-    )
+    topical, local = (_in_order(views) for views in (topical_views or {}, local_views or {}))
     positive(k=k, min_count=min_count, max_examples=max_examples, weight=weight)
     positive(views=len(topical + local))
     _one_of((*DISTANCES, "auto"), distance=distance)
@@ -180,6 +179,10 @@ def positive(**settings: float) -> None:
     for name, value in settings.items():
         if not value > 0:
             raise ConfigError(f"`{name}` must be above 0, not {value}.")
+
+
+def _in_order(views: dict[str, Any]) -> tuple[View, ...]:
+    return tuple(as_view(views[name]) for name in sorted(views))
 
 
 def _one_of(choices: tuple[str, ...], **settings: str) -> None:

@@ -12,11 +12,9 @@ from ..corpora.all_words import write_all_words, write_key
 from ..corpora.records import Mark, Record, Words
 from ..errors import ConfigError, DataError
 from ..evaluation.protocols import answer_marks
+from ..lexicon.keys import TAG_OF_PART, split_key
 from ..loading import component_of
 from ..training.upstream import Upstream
-
-# The format has one tag for each of WordNet's parts of speech, by a sense key's first digit.
-_TAG_OF_KEY = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 
 
 def key_text(nlp: Language, records: Sequence[Record]) -> str:
@@ -48,7 +46,7 @@ def _record(doc: Doc, place: str, spans_key: str) -> Record:
     marks = []
     for span in doc.spans[spans_key]:
         key = span[0]._.sense_key
-        pos = _TAG_OF_KEY[key.partition("%")[2][0]] if key else span[-1].pos_
+        pos = TAG_OF_PART[split_key(key)[1]] if key else span[-1].pos_
         marks.append(Mark(span.start_char, span.end_char, (key or span.label_,), span.id_, pos))
     words = Words(
         [token.text for token in doc],

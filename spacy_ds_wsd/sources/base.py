@@ -1,37 +1,49 @@
-"""What a source must do."""
+"""What a source is given, and what it must do."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from functools import cached_property
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
+from ..evidence.shapes import Shapes
+from ..lexicon.base import Form, Lexicon
 from ..views.contexts import Contexts
-from .background import Background
 from .word_vectors import WordVectors
 
 
 @dataclass(frozen=True)
 class Hint:
-    """What an inventory file says of a sense, in lower-cased tokens."""
+    """A lexicon's definition of a sense, and its cues with their inflections, as tokens."""
 
-    definition: tuple[str, ...] = ()
-    cues: tuple[str, ...] = ()
+    definition: Form = ()
+    cues: Form = ()
 
 
 @dataclass(frozen=True)
 class Training:
-    """Labelled targets, with each one's sense as its slot in its lemma's frame."""
+    """Labelled targets, with each one's sense as its slot in its lemma's frame.
+
+    unlabelled: the targets in raw text, if there is any.
+    hints, word_vectors: for sources that match the lexicon's words one by one. Hints are by
+        sense id, and the vectors are English.
+    wordnet: always None. Use `lexicon`.
+    lexicon: what is known of the senses without any label.
+    held_out: the labelled targets that this fold leaves out. None in the final fit.
+    """
 
     contexts: Contexts
     labels: Ints
     unlabelled: Contexts | None = None
-    hints: Mapping[int, Hint] = field(default_factory=dict)  # by sense id
+    hints: Mapping[int, Hint] = field(default_factory=dict)
     seed: int = 0
-    word_vectors: WordVectors | None = None  # only with hints, and in English
-    wordnet: Background | None = None  # only when the all-words model is built
+    word_vectors: WordVectors | None = None
+    wordnet: None = None
+    lexicon: Lexicon | None = None
+    held_out: Contexts | None = None
 
     @property
     def senses(self) -> Ints:
@@ -40,6 +52,10 @@ class Training:
 
     def take(self, rows: Ints) -> "Training":
         return replace(self, contexts=self.contexts.take(rows), labels=self.labels[rows])
+
+    def suits(self, source: "Source") -> bool:
+        """Whether it has what the source needs."""
+        return source.needs is None or bool(vars(self)[source.needs])
 
 
 @dataclass(frozen=True)
@@ -57,36 +73,74 @@ class SupportedMasses(Masses):
         return cls(masses.frames, masses.singletons, masses.ignorance, support)
 
 
-class Predictor(Protocol):
-    """A fitted source. It gives total ignorance where it has nothing to say.
+class Predictor:
+    """A fitted source."""
 
-    It may also have `clues(contexts) -> dict[str, Floats]`: for one target, what each of its
-    features adds to the score of each sense.
+    def __call__(self, contexts: Contexts) -> Masses:
+        """Total ignorance where it has nothing to say."""
+        raise NotImplementedError
+
+    def clues(self, contexts: Contexts) -> dict[str, Floats]:
+        """For one target, what each of its features adds to the score of each sense."""
+        return {}
+
+
+@dataclass(frozen=True)
+class _InstanceDefault:
+    """A default that a subclass's dataclass field does not inherit: fields keep any order."""
+
+    value: object
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if instance is None:
+            raise AttributeError("only instances have this default")
+        return self.value
+
+
+class Source:
+    """A way to learn evidence. All that it learns is arrays, which are stored for it."""
+
+    # How far the learned combiner trusts it before seeing any data.
+    weight: float = cast(float, _InstanceDefault(0.3))
+    # A field of `Training`, if the source is to be left out when that is empty.
+    needs: str | None = None
+    # Whether it calls `Contexts.vectors` in tagging.
+    uses_encoder: bool = False
+    # Of its arrays, checked when a model opens. The sizes `lemmas` and `senses` are given.
+    shapes: ClassVar[Shapes] = {}
+
+    @cached_property
+    def attrs(self) -> tuple[int, ...]:
+        """The token attributes that it reads."""
+        return ()
+
+    @cached_property
+    def trains_with_encoder(self) -> bool:
+        return self.uses_encoder
+
+    def prepare(self, training: Training) -> "Source":
+        """Do once what all the folds share. The result is fitted in this source's place."""
+        return self
+
+    def fit(self, training: Training) -> Arrays:
+        raise NotImplementedError
+
+    def load(self, arrays: Arrays) -> Predictor:
+        raise NotImplementedError
+
+
+class Correction(Source):
+    """A source that is fitted last, on what the others together make of the raw text.
+
+    Held-out labels are no sample of that text, so they cannot judge it, and it keeps its `weight`.
     """
 
-    def __call__(self, contexts: Contexts) -> Masses: ...
+    needs: str | None = "unlabelled"
 
-
-class Source(Protocol):
-    """A way to learn evidence. All that it learns is arrays, which are stored for it.
-
-    A source may also have:
-
-    - `attrs`: the token attributes that it reads;
-    - `weight`: how far the learned combiner trusts it before seeing any data;
-    - `adapt(training, from_labels, from_all)`: arrays that replace those of its last `fit`. The
-      two functions give probabilities: from the sources that need no raw text, and from all;
-    - `uses_encoder`: true if it calls `Contexts.vectors`;
-    - `needs`: a field of `Training`, if it is to be left out when that is empty.
-    """
-
-    def fit(self, training: Training) -> Arrays: ...
-
-    def load(self, arrays: Arrays) -> Predictor: ...
-
-
-def needs_unlabelled(source: Source) -> bool:
-    return getattr(source, "needs", None) == "unlabelled"
+    def correct(self, training: Training, from_labels: Floats, from_all: Floats) -> Arrays:
+        """From the probabilities of `training.unlabelled.senses`: by the sources that need no raw
+        text, and by all."""
+        raise NotImplementedError
 
 
 def rows_by_lemma(contexts: Contexts) -> Iterator[tuple[int, Ints]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import numpy as np
 from spacy.attrs import LOWER
@@ -10,11 +11,12 @@ from spacy.strings import get_string_id
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.ragged import Ragged
+from ..evidence.shapes import Shapes
 from ..learn.linear import unit
-from ..learn.table import WeightTable
+from ..learn.table import TABLE_SHAPES, WeightTable
 from ..views.contexts import Contexts
 from ..views.features import Features, hash_keys
-from .base import Hint, Training
+from .base import Hint, Predictor, Source, Training
 from .word_vectors import WordVectors
 
 # A word counts once for each of these distances that it lies within.
@@ -23,7 +25,7 @@ CUE, DEFINING, RELATED = 0.7, 0.2, 0.7
 MAX_RELATED = 3000  # forms per sense
 
 
-class CuePredictor:
+class CuePredictor(Predictor):
     def __init__(self, arrays: Arrays) -> None:
         self.table = WeightTable(arrays)
 
@@ -44,7 +46,7 @@ class CuePredictor:
 
 
 @dataclass(frozen=True)
-class Cues:
+class Cues(Source):
     """A sense's cues count most, then its definition's words, then words related to either.
 
     The related words are stored with the model, so it needs no vectors to tag.
@@ -53,6 +55,7 @@ class Cues:
     weight: float
     fitted: Arrays | None = field(default=None, compare=False, repr=False)
     needs = "hints"
+    shapes: ClassVar[Shapes] = TABLE_SHAPES
 
     def prepare(self, training: Training) -> "Cues":
         """No label changes the weights, so all folds share them."""

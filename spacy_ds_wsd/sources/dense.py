@@ -1,14 +1,16 @@
 """Classifiers over the encoder's vectors."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats
 from ..evidence.masses import Masses
+from ..evidence.shapes import Shapes
 from ..learn.linear import fit_ridge, unit
 from ..views.contexts import Contexts
-from .base import SupportedMasses, Training, rows_by_lemma
+from .base import Predictor, Source, SupportedMasses, Training, rows_by_lemma
 
 # Turns outputs between 0 and 1 into rough log odds, for the combiners that do not fit a scale.
 SHARPNESS = 5.0
@@ -22,7 +24,7 @@ def centred(vectors: Floats, centres: Floats, sentence: float) -> Floats:
 
 
 @dataclass(frozen=True)
-class DensePredictor:
+class DensePredictor(Predictor):
     """score(c) = weights[c] · centred vectors + bias[c]."""
 
     arrays: Arrays
@@ -41,7 +43,7 @@ class DensePredictor:
 
 
 @dataclass(frozen=True)
-class Dense:
+class Dense(Source):
     """Ridge regression with a `penalty`, or without one the cosine to each sense's centroid.
 
     sentence: how much the sentence's vector counts beside the target's.
@@ -51,6 +53,12 @@ class Dense:
     sentence: float
     weight: float
     uses_encoder = True
+    shapes: ClassVar[Shapes] = {
+        "centres": "lemmas 2 width",
+        "weights": "senses 2*width",
+        "bias": "senses",
+        "seen": "lemmas",
+    }
 
     def fit(self, training: Training) -> Arrays:
         frames, vectors = training.contexts.inventory.frames, training.contexts.vectors()

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Ints
+from ..evidence.arrays import Arrays, Floats, Ints
+from ..evidence.shapes import Shapes
 from ..learn.linear import UNSEEN_MARGIN, fit_svm
-from ..learn.table import WeightTable
+from ..learn.table import TABLE_SHAPES, WeightTable
 from ..views.contexts import Contexts
 from ..views.features import View, features_of
-from .base import Training, rows_by_lemma
+from .base import Source, Training, rows_by_lemma
 from .sparse import SparsePredictor, attrs_of
 
 # Turns margins into rough log odds, for the combiners that do not fit a scale.
@@ -29,21 +31,23 @@ def feature_matrix(views: Sequence[View], contexts: Contexts) -> tuple[Any, Ints
 
 
 @dataclass(frozen=True)
-class Linear:
+class Linear(Source):
     """c: the SVM's cost of errors. prune: smaller weights are dropped, for size and speed."""
 
     views: tuple[View, ...]
     c: float
     prune: float
     weight: float
+    shapes: ClassVar[Shapes] = {**TABLE_SHAPES, "bias": "senses"}
 
-    @property
+    @cached_property
     def attrs(self) -> tuple[int, ...]:
         return attrs_of(self.views)
 
     def fit(self, training: Training) -> Arrays:
         frames = training.contexts.inventory.frames
         bias = np.full(frames.total, UNSEEN_MARGIN)
+        entries: list[tuple[Ints, Ints, Floats]]
         entries = [(np.empty(0, np.uint32), np.empty(0, np.intp), np.empty(0))]
         for lemma, rows in rows_by_lemma(training.contexts):
             matrix, keys = feature_matrix(self.views, training.contexts.take(rows))

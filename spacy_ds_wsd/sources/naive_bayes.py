@@ -1,15 +1,19 @@
 """A view with a Naive Bayes classifier."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from ..evidence.arrays import Arrays
 from ..evidence.masses import Masses
+from ..evidence.shapes import Shapes
 from ..learn.naive_bayes import fit_naive_bayes
+from ..learn.table import TABLE_SHAPES
 from ..views.contexts import Contexts
 from ..views.features import View
-from .base import SupportedMasses, Training
+from .base import Source, SupportedMasses, Training
 from .sparse import SparsePredictor, attrs_of
 
 
@@ -25,12 +29,13 @@ class NaiveBayesPredictor(SparsePredictor):
 
 
 @dataclass(frozen=True)
-class NaiveBayes:
+class NaiveBayes(Source):
     view: View
     smoothing: float | None
     weight: float
+    shapes: ClassVar[Shapes] = {**TABLE_SHAPES, "bias": "senses", "per_feature": "senses"}
 
-    @property
+    @cached_property
     def attrs(self) -> tuple[int, ...]:
         return attrs_of([self.view])
 

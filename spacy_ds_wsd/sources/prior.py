@@ -1,17 +1,19 @@
 """How common each sense is, whatever the context."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats
 from ..evidence.masses import Masses
+from ..evidence.shapes import Shapes
 from ..views.contexts import Contexts
-from .base import Training
+from .base import Predictor, Source, Training
 
 
 @dataclass(frozen=True)
-class PriorPredictor:
+class PriorPredictor(Predictor):
     scores: Floats
 
     def __call__(self, contexts: Contexts) -> Masses:
@@ -19,9 +21,10 @@ class PriorPredictor:
 
 
 @dataclass(frozen=True)
-class Prior:
+class Prior(Source):
     smoothing: float
     weight: float
+    shapes: ClassVar[Shapes] = {"scores": "senses"}
 
     def fit(self, training: Training) -> Arrays:
         counts = np.bincount(training.senses, minlength=len(training.contexts.inventory.senses))

@@ -3,17 +3,21 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from ..errors import WsdWarning
 from ..evidence.arrays import Arrays, Ints
+from ..evidence.shapes import Shapes
 from ..learn.distances import DISTANCES
 from ..views.contexts import Contexts
-from .base import Training, rows_by_lemma
+from .base import Source, Training, rows_by_lemma
 from .cues import Cues
 from .graph_examples import GraphExamples, Space
 from .guesses import surest
+from .naive_bayes import NaiveBayes
 from .sense_graph import SenseGraph
 from .sparse import attrs_of
 from .student import Student, fit_student
@@ -26,7 +30,7 @@ NOTHING_TO_LEARN = (
 
 
 @dataclass(frozen=True)
-class Propagation:
+class Propagation(Source):
     """Spreads each lemma's labels to its unlabelled examples, and fits a classifier on them all.
 
     distance: "cosine", "js", or "auto" for the one with the lower entropy by `criterion`.
@@ -45,12 +49,17 @@ class Propagation:
         default=None, compare=False, repr=False
     )
     needs = "unlabelled"
+    shapes: ClassVar[Shapes] = {
+        **NaiveBayes.shapes,
+        "unreached_bias": "lemmas",
+        "unreached_per_feature": "lemmas",
+    }
 
-    @property
+    @cached_property
     def attrs(self) -> tuple[int, ...]:
         return attrs_of(self.space.views)
 
-    @property
+    @cached_property
     def trains_with_encoder(self) -> bool:
         return self.space.vectors > 0
 
@@ -120,7 +129,7 @@ class Propagation:
 
 
 @dataclass(frozen=True)
-class PreparedPropagation:
+class PreparedPropagation(Source):
     """The graphs of one training set, by lemma. It can be fitted on any part of that set.
 
     guesses: the nodes and slots that an inventory's cues add to the labels. They are seeds in
@@ -130,10 +139,6 @@ class PreparedPropagation:
     source: Propagation
     graphs: Mapping[int, SenseGraph]
     guesses: Mapping[int, tuple[Ints, Ints]]
-
-    @property
-    def weight(self) -> float:
-        return self.source.weight
 
     def fit(self, training: Training) -> Arrays:
         frames, parts = training.contexts.inventory.frames, []

@@ -9,9 +9,10 @@ from ..evidence.masses import Masses
 from ..learn.table import Lookup, WeightTable
 from ..views.contexts import Contexts
 from ..views.features import View
+from .base import Predictor, Source
 
 
-class SparsePredictor:
+class SparsePredictor(Predictor):
     """score(c) = bias[c] + known features · per_feature[c] + Σ table[lemma, feature, c]."""
 
     def __init__(self, views: Sequence[View], arrays: Arrays) -> None:
@@ -39,7 +40,7 @@ class SparsePredictor:
     def clues(self, contexts: Contexts) -> dict[str, Floats]:
         clues: dict[str, Floats] = {}
         for view in self.views:
-            phrases = view.describe(contexts) if hasattr(view, "describe") else {}
+            phrases = view.describe(contexts)
             features = view(contexts)
             for key, paired in zip(features.keys.tolist(), features.of_lemmas(contexts.lemmas)):
                 scores, _, known = self.table.score(paired[None], np.zeros(1, int), contexts.frames)
@@ -50,6 +51,6 @@ class SparsePredictor:
         return clues
 
 
-def attrs_of(parts: Sequence[object]) -> tuple[int, ...]:
+def attrs_of(parts: Sequence[View | Source]) -> tuple[int, ...]:
     """The token attributes that some views or sources read."""
-    return tuple(dict.fromkeys(attr for part in parts for attr in getattr(part, "attrs", ())))
+    return tuple(dict.fromkeys(attr for part in parts for attr in part.attrs))

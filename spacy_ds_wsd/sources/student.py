@@ -23,7 +23,8 @@ SHARPNESS = 0.25
 def fit_student(parts: Sequence[tuple[int, Features, Ints]], frames: Ragged) -> Arrays:
     """From (lemma, features, slots), where the slot after a lemma's last sense is "unreached"."""
     wide = Ragged(frames.sizes + 1)
-    keys, sizes, classes = [np.empty(0, np.uint32)], [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    keys: list[Ints] = [np.empty(0, np.uint32)]
+    sizes, classes = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
     for lemma, features, slots in parts:
         keys.append(features.of_lemmas(np.full(len(slots), lemma)))
         sizes.append(features.targets.sizes)

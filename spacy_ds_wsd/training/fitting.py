@@ -1,74 +1,77 @@
-"""Fitting an ensemble: the sources on all the labels, and again in folds for the combiner."""
+"""The one way to fit an ensemble, for a user's terms and for the shipped models alike.
 
-from collections.abc import Callable, Mapping, Sequence
+Sources are fitted in folds, which gives the combiner held-out evidence (stacking, Wolpert 1992),
+and then on all the labels. Corrections follow, since they need the others' fused answers.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from ..evidence.arrays import Floats, Ints
+from ..evidence.arrays import Arrays, Bools, Ints
 from ..evidence.masses import Masses
+from ..model.adapters import PluginSource, Predict
 from ..model.combiners import Learned
 from ..model.ensemble import Ensemble, Policy
 from ..model.held_out import HeldOut, stack_evidence
-from ..sources.base import Source, Training, needs_unlabelled
-from ..views.contexts import Contexts
-from .folds import inner_folds
+from ..sources.base import Correction, Source, Training
 
-DEFAULT_WEIGHT = 0.3
+NEVER_HELD_OUT = -1
 # A few labels know less than an inventory's cues do, so beside those they start with less trust.
 BESIDE_HINTS = 0.35
 
 
-def fit_ensemble(sources: Mapping[str, Source], training: Training, n_folds: int) -> Ensemble:
-    folds = inner_folds(training.contexts, training.senses, n_folds, training.seed)
-    # A source may `prepare` once what all the folds share, such as a graph.
-    ready = {
-        name: source.prepare(training) if hasattr(source, "prepare") else source
-        for name, source in sources.items()
-    }
-    held_out = hold_out(ready, training, folds)
-    fitted = {name: source.fit(training) for name, source in ready.items()}
-    inventory = training.contexts.inventory
-    commonest = inventory.frames.argmax(
-        np.bincount(training.senses, minlength=len(inventory.senses))
-    )
+def fit_ensemble(
+    sources: Mapping[str, Source], training: Training, folds: Ints, judged: Bools | None = None
+) -> Ensemble:
+    """folds: each example's, or `NEVER_HELD_OUT`.
 
-    def ensemble(names: Sequence[str]) -> Ensemble:
-        theirs = held_out.of_sources(np.flatnonzero([name in names for name in sources]))
-        chosen = {name: sources[name] for name in names}
+    judged: the held-out examples that the combiner is fitted on, if not all.
+    """
+    first = {name: one for name, one in sources.items() if not isinstance(one, Correction)}
+    prepared = {name: source.prepare(training) for name, source in first.items()}
+    judged = folds != NEVER_HELD_OUT if judged is None else judged
+    held_out = _hold_out(sources, prepared, training, folds, np.flatnonzero(judged))
+    fitted = {name: source.fit(training) for name, source in prepared.items()}
+    inventory, commonest = training.contexts.inventory, _commonest(training)
+
+    def ensemble(chosen: Mapping[str, Source]) -> Ensemble:
+        theirs = held_out.of_sources(np.flatnonzero([name in chosen for name in sources]))
         return Ensemble.assemble(inventory, chosen, fitted, theirs, commonest)
 
-    def predict(names: Sequence[str]) -> Callable[[Contexts], Floats]:
-        return lambda batch: ensemble(names).decide(batch, Policy(Learned())).probs
-
-    plain = [name for name, source in sources.items() if not needs_unlabelled(source)]
-    for name, source in sources.items():
-        if plain and hasattr(source, "adapt"):
-            fitted[name] = source.adapt(training, predict(plain), predict(list(sources)))
-    return ensemble(list(sources))
+    fitted |= _corrections(sources, first, training, ensemble)
+    return ensemble({name: source for name, source in sources.items() if name in fitted})
 
 
-def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> HeldOut:
-    """Judge each fold by sources fitted on the rest. Examples in fold −1 are never judged."""
-    judged = np.flatnonzero(folds >= 0)
+def _hold_out(
+    sources: Mapping[str, Source],
+    prepared: Mapping[str, Source],
+    training: Training,
+    folds: Ints,
+    judged: Ints,
+) -> HeldOut:
+    """What sources fitted on the other folds say of each judged example. Corrections are silent."""
     contexts, senses = training.contexts.take(judged), training.senses
     frames, inventory = contexts.frames, contexts.inventory
-    singletons, support = np.zeros((2, len(sources), frames.total))
-    ignorance = np.ones((len(sources), len(frames)))
-    answerable = np.zeros(len(frames), dtype=bool)
+    singletons, support = np.zeros((2, len(sources), frames.total))  # (sources, senses)
+    ignorance = np.ones((len(sources), len(frames)))  # (sources, examples)
+    # A sense with a single example is unknown to its own fold, unless the lexicon describes it.
+    lexicon = training.lexicon
+    answerable = np.array([bool(lexicon and lexicon.describe(s)) for s in senses[judged]], bool)
     for fold in np.unique(folds[judged]):
         rows, rest = np.flatnonzero(folds[judged] == fold), np.flatnonzero(folds != fold)
         if not len(rest):
+            answerable[rows] = False
             continue
-        seen, unseen = training.take(rest), contexts.take(rows)
-        answers = [source.load(source.fit(seen))(unseen) for source in sources.values()]
+        left_out = training.contexts.take(np.flatnonzero(folds == fold))
+        seen, unseen = replace(training.take(rest), held_out=left_out), contexts.take(rows)
+        silence = Masses.vacuous(unseen.frames)
+        said = {name: one.load(one.fit(seen))(unseen) for name, one in prepared.items()}
         flat = frames.take(rows)[1]
-        masses, support[:, flat] = stack_evidence(answers)
+        masses, support[:, flat] = stack_evidence([said.get(name, silence) for name in sources])
         singletons[:, flat], ignorance[:, rows] = masses.singletons, masses.ignorance
-        # A sense with a single example is unknown to its own fold, but known to the full model.
-        # One that an inventory describes needs no example.
-        answerable[rows] = np.isin(
-            senses[judged[rows]], [*np.unique(senses[rest]), *training.hints]
-        )
+        answerable[rows] |= np.isin(senses[judged[rows]], senses[rest])
     return HeldOut(
         Masses(frames, singletons, ignorance),
         support,
@@ -80,7 +83,38 @@ def hold_out(sources: Mapping[str, Source], training: Training, folds: Ints) -> 
     )
 
 
+def _corrections(
+    sources: Mapping[str, Source],
+    first: Mapping[str, Source],
+    training: Training,
+    ensemble: Callable[[Mapping[str, Source]], Ensemble],
+) -> dict[str, Arrays]:
+    """The arrays of the sources that learn from the fused answers of the `first` ones."""
+
+    def predictor(chosen: Mapping[str, Source]) -> Predict:
+        # A batch that is taken from another shares its features, and the encoder's vectors.
+        return lambda raw: (
+            ensemble(chosen).decide(raw.take(np.arange(len(raw))), Policy(Learned())).probs
+        )
+
+    plain = {name: source for name, source in first.items() if source.needs != "unlabelled"}
+    from_labels, from_all, raw = predictor(plain), predictor(first), training.unlabelled
+    corrected = {}
+    for name, source in sources.items() if plain else ():
+        if isinstance(source, Correction) and raw is not None:
+            corrected[name] = source.correct(training, from_labels(raw), from_all(raw))
+        elif isinstance(source, PluginSource) and source.adapt is not None:
+            corrected[name] = source.adapt(training, from_labels, from_all)
+    return corrected
+
+
+def _commonest(training: Training) -> Ints:
+    """The slot of each lemma's most frequent sense."""
+    frames = training.contexts.inventory.frames
+    if training.lexicon is not None and training.lexicon.ranked:
+        return np.zeros(len(frames), dtype=np.intp)
+    return frames.argmax(np.bincount(training.senses, minlength=frames.total))
+
+
 def _default_weight(source: Source, training: Training) -> float:
-    from_labels_alone = not hasattr(source, "needs")
-    share = BESIDE_HINTS if training.hints and from_labels_alone else 1
-    return share * getattr(source, "weight", DEFAULT_WEIGHT)
+    return source.weight * (BESIDE_HINTS if training.hints and source.needs is None else 1)

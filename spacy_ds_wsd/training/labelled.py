@@ -14,7 +14,8 @@ from ..corpora.records import Mark, Record
 from ..errors import DataError, WsdWarning
 from ..evidence.arrays import Ints
 from ..evidence.masses import IGNORANCE
-from ..finders.terms import Form, Inflect
+from ..finders.terms import Inflect
+from ..lexicon.base import Form
 from ..lexicon.inventory import Inventory
 from ..sources.base import Training
 from ..views.contexts import Contexts, Encoder

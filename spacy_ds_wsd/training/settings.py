@@ -8,13 +8,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..config.blocks import checked_sources, describe_encoder, filled, resolve
+from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import Block, source_blocks
-from ..corpora.inventory import Term
 from ..corpora.locate import fold_label
 from ..corpora.records import Record
 from ..errors import ConfigError, WsdWarning
 from ..finders.terms import Terms
+from ..lexicon.glossary import Term
 from ..lexicon.inventory import Inventory
 from ..model.model import Model
 from ..pipeline.bundled import english_forms, english_vectors
@@ -40,8 +40,6 @@ class TrainingSettings:
     def __post_init__(self) -> None:
         if isinstance(self.sources, str):
             source_blocks(self.sources)
-        else:
-            checked_sources(self.sources)
         if self.folds < 2:
             raise ConfigError(f"`folds` must be at least 2, not {self.folds}.")
         if not 0 <= self.seed < 2**32:
@@ -52,7 +50,7 @@ class TrainingSettings:
         sources = resolve(source_blocks(str(self.sources))) if named else self.sources
         assert not isinstance(sources, str)
         encoder = self.encoder
-        if encoder is None and any(map(_needs_encoder, sources.values())):
+        if encoder is None and any(source.trains_with_encoder for source in sources.values()):
             encoder = OnnxEncoder()
         if isinstance(encoder, OnnxEncoder):
             encoder.download()
@@ -114,10 +112,6 @@ def _warn_of_twin_labels(inventory: Inventory) -> None:
                     "only by case or spaces. `ds-wsd check` lists their lines."
                 )
                 warnings.warn(message, WsdWarning, stacklevel=2)
-
-
-def _needs_encoder(source: Source) -> bool:
-    return any(getattr(source, flag, False) for flag in ("uses_encoder", "trains_with_encoder"))
 
 
 def _raw_docs(upstream: Upstream, texts: Iterable[str]) -> Iterator[Doc]:

@@ -9,19 +9,21 @@ from spacy.attrs import TAG
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..corpora.inventory import Term
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..evidence.arrays import Ints
-from ..finders.terms import Form, Inflect, Terms
+from ..finders.terms import Inflect, Terms
+from ..lexicon.base import Form, Lexicon
+from ..lexicon.glossary import Glossary, Term
 from ..lexicon.inventory import Inventory
 from ..model.model import Model
-from ..sources.base import Hint, Source, needs_unlabelled
+from ..sources.base import Correction, Hint, Source
 from ..sources.sparse import attrs_of
 from ..sources.word_vectors import WordVectors
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .fitting import fit_ensemble
+from .folds import inner_folds
 from .labelled import Labelled
 
 NO_LABELS = (
@@ -53,7 +55,7 @@ class Trainer:
     @property
     def propagates(self) -> bool:
         """Whether any source learns from unlabelled text."""
-        return any(map(needs_unlabelled, self.sources.values()))
+        return any(source.needs == "unlabelled" for source in self.sources.values())
 
     def gather(self, records: Iterable[Record]) -> Labelled:
         """The labelled marks of prepared records, each with a lemma."""
@@ -70,15 +72,15 @@ class Trainer:
             (labelled.forms[row], str(labelled.marks[row].lemma), labelled.classes[row])
             for row in rows.tolist()
         ]
-        seen += [(form, lemma, "") for form, lemma in self._listed_forms() if form]
         known = [
             (form, inventory.index[lemma], pos)
             for form, lemma, pos in seen
             if lemma in inventory.index
         ]
-        spellings = [form for term in self.terms for form in term.forms]
-        spellings += filter(None, (labelled.spellings[row] for row in rows.tolist()))
-        return Terms.learn(inventory, known, self.split, self.inflect, spellings)
+        spellings = filter(None, (labelled.spellings[row] for row in rows.tolist()))
+        return Terms.learn(
+            Glossary(inventory, self.terms), known, self.split, self.inflect, spellings
+        )
 
     def fit(
         self,
@@ -95,6 +97,7 @@ class Trainer:
             raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
         inventory = finder.inventory
+        lexicon = Glossary(inventory, self.terms)
         raw: Contexts | None
         if isinstance(unlabelled, np.ndarray):
             raw = without_labels(labelled, whole, unlabelled, inventory)
@@ -103,20 +106,21 @@ class Trainer:
         training = replace(
             labelled.training(whole, rows, inventory, self.seed),
             unlabelled=raw,
-            hints=self._hints(inventory),
+            hints=self._hints(lexicon),
+            lexicon=lexicon,
             word_vectors=self.word_vectors,
         )
-        sources = {
-            name: source
-            for name, source in self.sources.items()
-            if not hasattr(source, "needs") or getattr(training, source.needs)
-        }
-        if not sources:
+        sources = {name: one for name, one in self.sources.items() if training.suits(one)}
+        if all(isinstance(source, Correction) for source in sources.values()):
             raise ConfigError("None of the sources can learn from this data.")
-        ensemble = fit_ensemble(sources, training, self.folds)
+        ensemble = fit_ensemble(
+            sources,
+            training,
+            inner_folds(training.contexts, training.senses, self.folds, self.seed),
+        )
         tagged = TAG in ensemble.attrs and bool(labelled.tokens.column(TAG).any())
         encoder = self.encoder if ensemble.uses_encoder else None
-        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": list(sources)})
+        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": list(ensemble.sources)})
 
     def _listed_forms(self) -> list[tuple[Form, str]]:
         return [(self.split(form), term.lemma) for term in self.terms for form in term.forms]
@@ -136,17 +140,14 @@ class Trainer:
             tokens, found.starts, found.ends, found.lemmas, finder.inventory, self.encoder
         )
 
-    def _hints(self, inventory: Inventory) -> dict[int, Hint]:
+    def _hints(self, lexicon: Lexicon) -> dict[int, Hint]:
         hints = {}
-        for term in self.terms:
-            for sense in term.senses:
-                if sense.definition or sense.cues:
-                    lemma = inventory.index[term.lemma]
-                    slot = inventory.senses_of(lemma).index(sense.label)
-                    words = [word for cue in sense.cues for word in self.split(cue)]
-                    cues = {form for word in words for form in (word, *self.inflect(word, ()))}
-                    hint = Hint(self.split(sense.definition), tuple(sorted(cues)))
-                    hints[int(inventory.frames.starts[lemma]) + slot] = hint
+        for sense in range(len(lexicon.inventory.senses)):
+            told = lexicon.describe(sense)
+            if told.definition or told.cues:
+                words = [word for cue in told.cues for word in self.split(cue)]
+                cues = {form for word in words for form in (word, *self.inflect(word, ()))}
+                hints[sense] = Hint(self.split(told.definition), tuple(sorted(cues)))
         return hints
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,9 +19,17 @@ T = TypeVar("T")
 OUTSIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Encoder(Protocol):
+class Encoder:
+    """From text to vectors. It must be hashable."""
+
     def __call__(self, contexts: "Contexts") -> Floats:
         """Vectors of shape (targets, 2, width): of each target, and of its sentence."""
+        raise NotImplementedError
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        """Identifies the vectors. A model that was trained with other ones refuses these."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)

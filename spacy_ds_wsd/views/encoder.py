@@ -7,7 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from spacy.attrs import ORTH, SPACY
 from ..errors import ConfigError, ModelError
 from ..evidence.arrays import Floats, Ints
 from ..evidence.ragged import Ragged
-from .contexts import Contexts
+from .contexts import Contexts, Encoder
 from .windows import plan_windows
 
 # A longer word, such as a URL, keeps its first pieces only.
@@ -91,7 +91,7 @@ class _Network:
 
 
 @dataclass(frozen=True)
-class OnnxEncoder:
+class OnnxEncoder(Encoder):
     """name: a Hugging Face name or a local folder, with `tokenizer.json` and the graph `file`.
 
     window: short sentences are encoded together, up to this many word pieces.
@@ -125,7 +125,7 @@ class OnnxEncoder:
             # A forked process inherits a network, but not its pool of threads.
             return _load(self, threads, None if threads == 1 else os.getpid())
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Identifies the vectors, wherever the files are kept."""
         return f"{self.network.fingerprint}/{self.window}/{self.max_pieces}"

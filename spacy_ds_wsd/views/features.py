@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -56,14 +55,20 @@ class Features:
         return self.keys + self.targets.spread(lemmas.astype(np.uint32) * GOLDEN_32)
 
 
-class View(Protocol):
-    """Turns contexts into features. It must be hashable.
+class View:
+    """Turns contexts into features. It must be hashable."""
 
-    A view may also have `attrs`, the token attributes that it reads, and
-    `describe(contexts) -> dict[int, str]`, which puts one target's keys into words.
-    """
+    @property
+    def attrs(self) -> tuple[int, ...]:
+        """The token attributes that it reads."""
+        return ()
 
-    def __call__(self, contexts: Contexts) -> Features: ...
+    def __call__(self, contexts: Contexts) -> Features:
+        raise NotImplementedError
+
+    def describe(self, contexts: Contexts) -> dict[int, str]:
+        """One target's keys, put into words."""
+        return {}
 
 
 def features_of(views: Sequence[View], contexts: Contexts) -> Features:

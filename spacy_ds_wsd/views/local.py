@@ -8,11 +8,11 @@ from spacy.strings import get_string_id
 
 from ..evidence.arrays import Ints
 from .contexts import Contexts
-from .features import Features
+from .features import Features, View
 
 
 @dataclass(frozen=True)
-class Patterns:
+class Patterns(View):
     """One feature per pattern: the values of `attr` at the pattern's offsets from the target.
 
     A target that lacks the attribute, such as a tag on a blank pipeline, has no features.

@@ -8,12 +8,12 @@ from spacy.attrs import DEP, HEAD
 from ..evidence.arrays import Ints
 from ..evidence.ragged import Ragged
 from .contexts import Contexts
-from .features import GOLDEN_64, Features, hash_keys
+from .features import GOLDEN_64, Features, View, hash_keys
 from .tokens import STEM
 
 
 @dataclass(frozen=True)
-class Dependencies:
+class Dependencies(View):
     """Each relation of the target to its head and its children, alone and with their lemma.
 
     Without a parser there are no features.

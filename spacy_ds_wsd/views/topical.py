@@ -8,11 +8,11 @@ from spacy.attrs import IS_PUNCT, IS_STOP, LOWER
 from ..evidence.arrays import Ints
 from ..evidence.ragged import Ragged
 from .contexts import Contexts
-from .features import Features, hash_keys
+from .features import Features, View, hash_keys
 
 
 @dataclass(frozen=True)
-class Topical:
+class Topical(View):
     """The set of values of `attr` within `window` tokens of the target.
 
     With `content_only`, stop words and punctuation are left out.

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..corpora.inventory import Term
 from ..corpora.locate import fold, fold_label
 from ..corpora.reading import ReadOptions, read_labelled
 from ..corpora.records import Record
@@ -17,6 +16,7 @@ from ..errors import DataError, WsdWarning
 from ..evaluation.grading import Grade
 from ..evaluation.protocols import CrossValidation
 from ..evidence.masses import IGNORANCE
+from ..lexicon.glossary import Term
 from ..training.folds import text_ids
 from ..training.labelled import Labelled
 from ..training.trainer import Trainer

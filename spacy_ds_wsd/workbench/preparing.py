@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 from spacy.language import Language
 
-from ..corpora.inventory import SenseEntry, Term
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, ModelError, WsdWarning
 from ..finders.terms import Terms
+from ..lexicon.glossary import SenseEntry, Term
 from ..loading import component_of
 from ..model.model import Model
 from ..sources.sparse import attrs_of

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from spacy_ds_wsd.corpora.inventory import SenseEntry, Term, read_inventory
+from spacy_ds_wsd.corpora.inventory import read_inventory
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.lexicon.glossary import SenseEntry, Term
 
 ASSETS = Path(__file__).parents[2] / "assets"
 EXPECTED = Term("no", ("no", "nos"), (SenseEntry("01", "a number", ("1", "on")), SenseEntry("NA")))

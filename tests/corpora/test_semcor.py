@@ -1,6 +1,6 @@
+from recipes.wordnet.semcor import read_semcor
 from spacy_ds_wsd.corpora.nltk_data import find_corpus, open_corpus
 from spacy_ds_wsd.corpora.records import Mark
-from spacy_ds_wsd.corpora.semcor import read_semcor
 
 XML = """<contextfile><context><p><s>
 <wf pos="NNP" lemma="person" lexsn="1:03:00::" pn="person">Ann_Lee</wf>

@@ -1,8 +1,8 @@
 import pytest
 
+from benchmarks.common import read_senseval_word
 from spacy_ds_wsd.corpora.reading import ReadOptions, read_labelled, read_texts
 from spacy_ds_wsd.corpora.records import Mark, Words
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
 from spacy_ds_wsd.errors import DataError
 
 PLAIN = """<?xml version="1.0" encoding="iso-8859-1" ?>

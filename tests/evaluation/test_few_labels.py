@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
 
+from benchmarks.common import read_senseval_word
+from benchmarks.few_labels.trials import Trials, draw_share, paired_p_value
 from spacy_ds_wsd.corpora.reading import read_labelled
-from spacy_ds_wsd.corpora.senseval import read_senseval_word
-from spacy_ds_wsd.evaluation.few_labels import Trials, draw_per_sense, draw_share, paired_p_value
+from spacy_ds_wsd.evaluation.few_labels import draw_per_sense
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.evaluation.rivals import Rivals
 from spacy_ds_wsd.loading import new_pipeline

@@ -6,14 +6,13 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn.naive_bayes import MultinomialNB
 
-from spacy_ds_wsd.learn.bootstrapping import (
+from benchmarks.few_labels.bootstrapping import (
     SMOOTHING,
-    UNKNOWN,
     bootstrap,
-    bootstrap_neighbours,
     decision_list,
     naive_bayes_ensemble,
 )
+from spacy_ds_wsd.learn.bootstrapping import UNKNOWN, bootstrap_neighbours
 
 
 @pytest.mark.parametrize("make", [decision_list, lambda sets: naive_bayes_ensemble([sets])])

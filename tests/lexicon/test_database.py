@@ -5,8 +5,10 @@ import pytest
 
 from spacy_ds_wsd.corpora.nltk_data import find_corpus, open_corpus
 from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.lexicon.base import Relation
 from spacy_ds_wsd.lexicon.database import Sense, Synset, WordNet
 
+BROADER = Relation.BROADER
 TINY = {
     "LICENSE": "Made up for a test.\n",
     "lexnames": "00\tadj.all\t3\n01\tnoun.toy\t1\n",
@@ -35,7 +37,13 @@ def tiny(tmp_path):
 
 def test_synsets(tiny):
     assert tiny.synsets[0] == Synset(
-        "top.n.02", "n", "noun.toy", ["Top", "spinner"], "a toy that spins", ["my top"], [("@", 1)]
+        "top.n.02",
+        "n",
+        "noun.toy",
+        ["Top", "spinner"],
+        "a toy that spins",
+        ["my top"],
+        [(BROADER, 1)],
     )
     assert [(synset.name, synset.pos, synset.lemmas) for synset in tiny.synsets[2:]] == [
         ("top.a.01", "a", ["top"]),
@@ -100,7 +108,7 @@ def test_every_name_and_key_is_nltks(shared, monkeypatch):
 
     bank = [ours.synsets[sense.synset] for sense in ours.senses["bank", "n"]]
     assert [synset.name for synset in bank] == [s.name() for s in theirs.synsets("bank", "n")]
-    above = [ours.synsets[index].name for symbol, index in bank[0].relations if symbol == "@"]
+    above = [ours.synsets[index].name for symbol, index in bank[0].relations if symbol is BROADER]
     assert above == ["slope.n.01"]
     assert ours.exceptions["n"]["geese"] == ["goose"]
     for key, name in list(names.items())[::20]:

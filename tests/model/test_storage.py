@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,25 +99,32 @@ def test_an_inventory_that_does_not_add_up_is_refused(files):
         opened(signed({**files, WORDS: gzip.compress(json.dumps(words).encode())}))
 
 
-DAMAGE = [
-    lambda array: array[..., :-1],
-    lambda array: array[None],
-    lambda array: array.astype(np.float32),
-    lambda array: np.zeros_like(array),
-    lambda array: np.full_like(array, 99),
-    lambda array: np.full(array.shape, np.nan),
-    None,
-]
+DAMAGE = {
+    "shorter": lambda array: array[..., :-1],
+    "another axis": lambda array: array[None],
+    "NaN": lambda array: np.full(array.shape, np.nan),
+    "one infinity": lambda array: np.append(np.inf, array.ravel()[1:]).reshape(array.shape),
+    "missing": None,
+}
+SAVED = Path(__file__).parent.parent / "saved_models" / "0.1.0"
 
 
-@settings(max_examples=60)
-@given(st.data(), st.sampled_from(DAMAGE))
-def test_wrong_arrays_under_a_sound_checksum(files, data, damage):
-    arrays = load(gzip.decompress(files[ARRAYS]))
-    array = arrays.pop(name := data.draw(st.sampled_from(sorted(arrays))))
-    if damage is not None:
-        arrays[name] = np.ascontiguousarray(damage(array))
-    fails_only_with_a_message({**files, ARRAYS: gzip.compress(save(arrays), 1)})
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("kind", ["inventory", "unlabelled", "encoder", "all-words"])
+def test_any_wrong_array_is_refused_under_a_sound_checksum(kind, damage):
+    def without_encoder(meta):
+        return rebuild({**meta, "encoder": None})
+
+    files = storage.read_folder(SAVED / kind)
+    sound = load(gzip.decompress(files[ARRAYS]))
+    assert storage.from_files(signed(files), without_encoder, "HERE")
+    for name in (name for name in sound if sound[name].size):
+        arrays = {other: array for other, array in sound.items() if other != name}
+        if DAMAGE[damage] is not None:
+            arrays[name] = np.ascontiguousarray(DAMAGE[damage](sound[name]))
+        spoilt = signed({**files, ARRAYS: gzip.compress(save(arrays), 0)})
+        with pytest.raises(ModelError, match="HERE is damaged"):
+            storage.from_files(spoilt, without_encoder, "HERE")
 
 
 @settings(max_examples=60)

@@ -18,6 +18,7 @@ from spacy_ds_wsd.config.presets import block
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.loading import new_pipeline
+from spacy_ds_wsd.plugins import Source
 from spacy_ds_wsd.sources.naive_bayes import NaiveBayes
 from spacy_ds_wsd.sources.sense_graph import SenseGraph
 from spacy_ds_wsd.sources.shares import Shares
@@ -166,7 +167,7 @@ def test_an_inventorys_cues_seed_the_graph_without_any_label(tmp_path):
 
 @pytest.mark.parametrize("common", WORDS)
 def test_a_common_sense_gets_back_the_share_that_another_source_takes(labels, common):
-    class Biased:
+    class Biased(Source):
         """Stands for a propagation that favours the rare sense."""
 
         needs, weight = "unlabelled", 1.0
@@ -251,3 +252,10 @@ def test_text_that_cannot_be_used_is_an_error(cli, labels, tmp_path):
     result = cli("train", labels, "--unlabelled", tmp_path / "gone.txt", "-o", tmp_path / "model")
     assert result.code == 1 and "gone.txt" in result.err
     assert not (tmp_path / "model").exists()
+
+
+def test_an_inventory_leaves_the_weight_of_propagation_as_documented(root):
+    assets = root / "assets"
+    nlp = train(inventory=assets / "inventory.yml", unlabelled=assets / "notes.txt")
+    ensemble = nlp.get_pipe("ds_wsd").trained.ensemble
+    assert dict(zip(ensemble.sources, ensemble.held_out.defaults))["propagation"] == 0.3

@@ -59,7 +59,7 @@ def test_it_loads_only_when_it_first_tags():
 
 def test_supersense_masses_are_sums(blank):
     token = blank(RIVER)[5]
-    supersenses, sums = bundled.bundled_model().finder.supersenses, defaultdict(float)
+    supersenses, sums = bundled.bundled_model().finder.keys.supersenses, defaultdict(float)
     for sense, mass in token._.sense_bpa.items():
         sums[supersenses.get(sense, "*")] += mass
     assert token._.supersense_bpa == pytest.approx(sums)

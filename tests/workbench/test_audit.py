@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from spacy_ds_wsd.corpora.inventory import SenseEntry, Term
 from spacy_ds_wsd.corpora.options import ReadOptions
+from spacy_ds_wsd.lexicon.glossary import SenseEntry, Term
 from spacy_ds_wsd.loading import new_pipeline
 from spacy_ds_wsd.workbench.audit import audit
 

@@ -1,100 +1,25 @@
-"""What the all-words sources share: vectors for senses, and WordNet's graph."""
-
-from collections.abc import Mapping
-from typing import Any
+"""What the all-words sources share. `recipes/wordnet` fits them."""
 
 import numpy as np
-from spacy.strings import get_string_id
 
 from ...errors import ConfigError
-from ...evidence.arrays import Arrays, Floats, Ints
-from ...lexicon.entries import Entries
+from ...evidence.arrays import Arrays, Floats
 from ...views.contexts import Contexts
-from ...views.features import hash_keys
-from ..background import Background
-from ..base import Training
+from ..base import Source, Training
+
+# Sense `i` has the vector `senses[rows[i]] * senses_scale`.
+SENSE_SHAPES = {"rows": "senses < vectors", "senses": "vectors width", "senses_scale": "1"}
 
 
-def background_of(training: Training) -> Background:
-    if training.wordnet is None:
+class Prebuilt(Source):
+    """A source that only a recipe fits."""
+
+    def fit(self, training: Training) -> Arrays:
         raise ConfigError("This source is fitted by `spacy project run wordnet` only.")
-    return training.wordnet
-
-
-def ambiguous(training: Training) -> Training:
-    return training.take(np.flatnonzero(training.contexts.frames.sizes > 1))
-
-
-def quantised(name: str, vectors: Floats, steps: float) -> Arrays:
-    """As int8, with `steps` levels per standard deviation. Fewer levels compress better."""
-    scale = max(float(vectors.std()) / steps, float(np.abs(vectors).max()) / 127)
-    return {name: np.rint(vectors / scale).astype(np.int8), f"{name}_scale": np.array([scale])}
-
-
-def sense_vectors(entries: Entries, by_synset: Floats, steps: float) -> Arrays:
-    """Only synsets with an ambiguous lemma need a vector. All others point at any one."""
-    frames = entries.inventory.frames
-    needed = frames.spread(frames.sizes > 1)
-    synsets, used = np.unique(entries.synsets[needed], return_inverse=True)
-    rows = np.zeros(frames.total, dtype=np.int32)
-    rows[needed] = used
-    return {"rows": rows, **quantised("senses", by_synset[synsets], steps)}
 
 
 def sense_scores(arrays: Arrays, contexts: Contexts, by_target: Floats) -> Floats:
-    """The dot product of each sense's vector with its target's."""
+    """The dot product of each sense's vector with its target's, of shape (targets, width)."""
     vectors = arrays["senses"].take(arrays["rows"].take(contexts.senses), axis=0)
     spread = by_target.repeat(contexts.frames.sizes, axis=0)
     return np.vecdot(vectors.astype(np.float32), spread) * arrays["senses_scale"]
-
-
-def word_table(values: Mapping[str, int], absent: int) -> tuple[Ints, Ints]:
-    """Sorted keys of some words, and their values with `absent` at the end."""
-    ids = np.fromiter(map(get_string_id, values), np.uint64, len(values))
-    keys, firsts = np.unique(hash_keys(ids), return_index=True)
-    return keys, np.append(np.array(list(values.values()))[firsts], absent).astype(np.int32)
-
-
-def sums_by(rows: Ints, n_rows: int) -> Any:
-    """A sparse matrix whose product with another adds up the rows that go to one place."""
-    from scipy.sparse import csr_array
-
-    ones = np.ones(len(rows), dtype=np.float32)
-    return csr_array((ones, (rows, np.arange(len(rows)))), shape=(n_rows, len(rows)))
-
-
-def neighbours(entries: Entries) -> Any:
-    """A sparse matrix that gathers each synset's related ones. Hubs count for less."""
-    from scipy.sparse import csr_array, diags_array
-
-    synsets = entries.wordnet.synsets
-    pairs = [(i, j) for i, one in enumerate(synsets) for _, j in one.relations if i != j]
-    links = csr_array((np.ones(len(pairs)), np.array(pairs).T), shape=(len(synsets),) * 2)
-    links = ((links + links.T) > 0).astype(np.float32)
-    degrees = links.sum(axis=1) + 1
-    return (diags_array(degrees**-0.5) @ links @ diags_array(degrees**-0.25)).astype(np.float32)
-
-
-def lexname_ids(entries: Entries) -> Ints:
-    """Each synset's lexicographer file, numbered from 0."""
-    return np.unique([one.lexname for one in entries.wordnet.synsets], return_inverse=True)[1]
-
-
-def kinship_of(entries: Entries) -> Any:
-    """A sparse matrix of each synset's features: itself, all above it, and its file."""
-    from scipy.sparse import csr_array, eye_array, hstack
-    from sklearn.preprocessing import normalize
-
-    synsets = entries.wordnet.synsets
-    pairs = [
-        (child, parent)
-        for child, synset in enumerate(synsets)
-        for symbol, parent in synset.relations
-        if symbol in ("@", "@i") or (symbol == "&" and ".s." in synset.name)
-    ]
-    parents = csr_array((np.ones(len(pairs)), np.array(pairs).T), shape=(len(synsets),) * 2)
-    above, reached = eye_array(len(synsets), format="csr"), 0
-    while above.nnz > reached:
-        above, reached = ((above + above @ parents) > 0).astype(float), above.nnz
-    files = lexname_ids(entries)
-    return hstack([normalize(above), sums_by(files, files.max() + 1).T], format="csr").astype("f4")

@@ -5,39 +5,33 @@ A sense is known by its synset, its hypernyms and its lexicographer file, so wha
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from spacy.attrs import LOWER, SUFFIX
 
 from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.masses import Masses
-from ...learn.factors import Choices, fit_factors
+from ...evidence.shapes import Shapes
 from ...learn.index import KeyIndex
 from ...views.contexts import Contexts
 from ...views.features import hash_keys
 from ...views.local import Patterns
-from ..base import Training
+from ..base import Predictor
 from .common import (
-    ambiguous,
-    background_of,
-    kinship_of,
-    lexname_ids,
-    quantised,
+    SENSE_SHAPES,
+    Prebuilt,
     sense_scores,
-    sense_vectors,
-    word_table,
 )
-from .rank import prior_scores, running_counts
 
 REACH = 3
 WORDS = Patterns(LOWER, ((-2,), (-1,), (1,), (2,), (3,), (-2, -1), (1, 2)))
 ENDINGS = Patterns(SUFFIX, ((-1,), (0,), (1,)))
 NEIGHBOURS = np.array([at for at in range(2 * REACH + 1) if at != REACH])
 OFFSET_SALTS = NEIGHBOURS.astype(np.uint64) << 8
-MIN_COUNT = 5
 
 
-class _Describer:
+class Neighbourhood:
     """A fixed number of keys per target: words and endings in place, nearby words in any place,
     and the lexicographer file of each neighbour's likeliest sense."""
 
@@ -52,9 +46,9 @@ class _Describer:
         return np.concatenate([nearby, hash_keys(np.hstack([*placed, kinds + OFFSET_SALTS]))], 1)
 
 
-class PatternPredictor:
+class PatternPredictor(Predictor):
     def __init__(self, arrays: Arrays) -> None:
-        self.arrays, self.describe = arrays, _Describer(arrays)
+        self.arrays, self.describe = arrays, Neighbourhood(arrays)
         self.index = KeyIndex(arrays["keys"])
 
     def _vectors(self, contexts: Contexts) -> Ints:
@@ -84,53 +78,18 @@ class PatternPredictor:
 
 
 @dataclass(frozen=True)
-class SensePatterns:
+class SensePatterns(Prebuilt):
     width: int
     weight: float
     attrs = (SUFFIX,)
-
-    def fit(self, training: Training) -> Arrays:
-        from scipy.sparse import csr_array
-
-        background = background_of(training)
-        entries, some = background.entries, ambiguous(training)
-        firsts = lexname_ids(entries)[entries.synsets[entries.inventory.frames.starts]]
-        kinds = {word: 1 + firsts[entry] for word, entry in background.forms.likeliest.items()}
-        kind_keys, kind_values = word_table(_common(kinds, training), absent=0)
-        arrays = {"kind_keys": kind_keys, "kinds": kind_values.astype(np.uint8)}
-        described = _Describer(arrays)(some.contexts)
-        keys, counts = np.unique(described, return_counts=True)
-        keys = keys[counts >= MIN_COUNT]
-        columns = KeyIndex(keys)(described.ravel())
-        offsets = np.arange(0, described.size + 1, described.shape[1])
-        examples = csr_array((np.ones(described.size, "f4"), columns, offsets))[:, : len(keys)]
-        kinship = kinship_of(entries)
-        left, right = fit_factors(examples, kinship, choices_of(training, some), self.width)
-        features = np.vstack([left, np.zeros(self.width)])
-        return arrays | {
-            "keys": keys,
-            **quantised("features", features, steps=4),
-            **sense_vectors(entries, kinship @ right, steps=6),
-        }
+    shapes: ClassVar[Shapes] = {
+        **SENSE_SHAPES,
+        "keys": "keys < any",
+        "features": "keys+1 width",
+        "features_scale": "1",
+        "kind_keys": "words < any",
+        "kinds": "words+1",
+    }
 
     def load(self, arrays: Arrays) -> PatternPredictor:
         return PatternPredictor(arrays)
-
-
-def choices_of(training: Training, some: Training) -> Choices:
-    """Some examples' synsets, over the prior that all the other examples give them."""
-    background, frames = background_of(training), some.contexts.frames
-    running = background.in_running_text(some.contexts)
-    counts = running_counts(training)[some.contexts.senses]
-    counts[frames.starts + some.labels] -= running
-    offsets = prior_scores(counts, frames.slots) * frames.spread(running)
-    return Choices(frames, background.entries.synsets[some.contexts.senses], some.labels, offsets)
-
-
-def _common(kinds: dict[str, int], training: Training) -> dict[str, int]:
-    """Only words that SemCor or the glosses use, which keeps the table small."""
-    from spacy.strings import get_string_id
-
-    batches = training.contexts.tokens, background_of(training).glosses.tokens
-    used = {word for tokens in batches for word in np.unique(tokens.column(LOWER)).tolist()}
-    return {word: kind for word, kind in kinds.items() if get_string_id(word) in used}

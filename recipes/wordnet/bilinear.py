@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..evidence.arrays import Floats
+from spacy_ds_wsd.evidence.arrays import Floats
+
 from .factors import Choices
 
 BATCH = 1000

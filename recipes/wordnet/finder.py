@@ -8,16 +8,17 @@ from spacy.attrs import LOWER, POS
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.strings import get_string_id
 
-from ..evidence.arrays import Arrays, Bools, Ints, prefixed
-from ..evidence.ragged import Ragged
-from ..finders.spellings import HYPHEN, Spellings, spelling_key
-from ..finders.word_classes import N_CLASSES, NO_TARGET, class_features
-from ..finders.wordnet import WordNetFinder
-from ..learn.index import KeyIndex
-from ..lexicon.entries import PART_OF_TAG
-from ..lexicon.forms import Forms, Words
-from ..sources.base import Training
-from ..sources.wordnet.common import background_of
+from spacy_ds_wsd.evidence.arrays import Arrays, Bools, Ints, prefixed
+from spacy_ds_wsd.evidence.ragged import Ragged
+from spacy_ds_wsd.finders.spellings import HYPHEN, Spellings, kind_of, spelling_key
+from spacy_ds_wsd.finders.word_classes import N_CLASSES, NO_TARGET, class_features
+from spacy_ds_wsd.finders.wordnet import WordNetFinder
+from spacy_ds_wsd.learn.index import KeyIndex
+from spacy_ds_wsd.lexicon.base import Form
+from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS, entry_name, file_number, split_key
+from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
+
+from .training_set import WordNetTraining
 
 # How many sightings' worth the guesses count, where SemCor has counts to correct them.
 READING_PRIOR, WHOLE_PRIOR = 2.0, 3.0
@@ -26,31 +27,30 @@ MIN_FEATURE_COUNT = 3
 NEVER_TARGETS = ("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "not", "n't")
 
 
-def fit_finder(training: Training, fully_tagged: Bools) -> WordNetFinder:
+def fit_finder(training: WordNetTraining, fully_tagged: Bools) -> WordNetFinder:
     """fully_tagged: for each document, whether all its content words have senses."""
-    background = background_of(training)
-    entries, forms = background.entries, background.forms
+    lexicon, forms = training.lexicon, training.lexicon.spellings
     readings = {w: one for w, one in forms.by_words.items() if any(map(str.isalpha, "".join(w)))}
     seen = _sightings(training)
-    whole = {words: _whole_guess(words, forms) for words in readings if len(words) > 1}
-    arrays = _spelling_arrays(readings, forms, seen, whole)
+    whole = {words: _whole_guess(words, lexicon) for words in readings if len(words) > 1}
+    arrays = _spelling_arrays(readings, lexicon, seen, whole)
     first_pass = Spellings(arrays)
     arrays["whole"] = _counted_whole(first_pass, training, fully_tagged)
     lexnames = {
-        int(sense.key.partition("%")[2][2:4]): entries.wordnet.synsets[sense.synset].lexname
-        for sense in entries.senses
+        file_number(split_key(sense.key)[2]): lexicon.wordnet.synsets[sense.synset].lexname
+        for sense in lexicon.senses
     }
     state = {
-        "keys": [sense.key.partition("%")[2] for sense in entries.senses],
+        "keys": [split_key(sense.key)[2] for sense in lexicon.senses],
         "lexnames": [lexnames[number] for number in range(len(lexnames))],
-        "irregular": {f"{lemma}.{pos}": one for (lemma, pos), one in forms.irregular.items()},
+        "irregular": {entry_name(lemma, pos): one for (lemma, pos), one in forms.irregular.items()},
     }
     classes = _fit_classes(first_pass, training, fully_tagged)
     stored = prefixed("spellings", arrays) | prefixed("classes", classes)
-    return WordNetFinder(entries.inventory, state, stored)
+    return WordNetFinder(lexicon.inventory, state, stored)
 
 
-def _sightings(training: Training) -> Counter[tuple[int, int]]:
+def _sightings(training: WordNetTraining) -> Counter[tuple[int, int]]:
     """How often each (spelling's key, entry) is seen."""
     contexts = training.contexts
     words, strings = contexts.tokens.column(LOWER).tolist(), contexts.tokens.docs[0].vocab.strings
@@ -62,9 +62,9 @@ def _sightings(training: Training) -> Counter[tuple[int, int]]:
     )
 
 
-def _whole_guess(words: Words, forms: Forms) -> float:
+def _whole_guess(words: Form, lexicon: WordNetLexicon) -> float:
     """Content words side by side are mostly meant as WordNet lists them; "of it" is not."""
-    parts = {forms.entries.inventory.lemmas[entry][-1] for entry in forms.by_words[words]}
+    parts = {PARTS[lexicon.inventory.groups[entry]] for entry in lexicon.spellings.by_words[words]}
     function_words = [word in STOP_WORDS for word in words]
     if "v" in parts:
         return 0.7 if len(words) > 2 or words[-1] not in ("to", "in", "on", "for", "it") else 0.4
@@ -76,12 +76,12 @@ def _whole_guess(words: Words, forms: Forms) -> float:
 
 
 def _spelling_arrays(
-    readings: Mapping[Words, Mapping[int, float]],
-    forms: Forms,
+    readings: Mapping[Form, Mapping[int, float]],
+    lexicon: WordNetLexicon,
     seen: Counter[tuple[int, int]],
-    whole: Mapping[Words, float],
+    whole: Mapping[Form, float],
 ) -> Arrays:
-    parts = forms.entries.inventory.groups.tolist()
+    parts = lexicon.inventory.groups.tolist()
     beginnings = {words[:size] for words in readings for size in range(1, len(words))}
     rows = sorted({spelling_key(words): words for words in (*beginnings, *readings)}.items())
     entries: list[int] = []
@@ -99,11 +99,9 @@ def _spelling_arrays(
             entries += counts
             shares += [count / sum(counts.values()) for count in counts.values()]
         sizes.append(len(guesses))
-        kind = sum(1 << part for part in by_part)
-        if guesses:
-            best = max(guesses, key=guesses.__getitem__)
-            kind += 16 * parts[best] + 64 * (forms.by_entry[best][words] < 1)
-        kinds.append(kind)
+        best = max(guesses, key=guesses.__getitem__, default=None)
+        inflected = best is not None and lexicon.spellings.by_entry[best][words] < 1
+        kinds.append(0 if best is None else kind_of(by_part, parts[best], inflected))
     return {
         "keys": np.array([key for key, _ in rows], dtype=np.uint64),
         "sizes": np.array([*sizes, 0], dtype=np.uint8),
@@ -115,7 +113,7 @@ def _spelling_arrays(
     }
 
 
-def _counted_whole(spellings: Spellings, training: Training, fully_tagged: Bools) -> Ints:
+def _counted_whole(spellings: Spellings, training: WordNetTraining, fully_tagged: Bools) -> Ints:
     """Correct the guesses by how often SemCor takes each entry's words as one expression."""
     contexts, tokens = training.contexts, training.contexts.tokens
     _, starts, ends, rows = spellings.match(tokens)
@@ -129,7 +127,7 @@ def _counted_whole(spellings: Spellings, training: Training, fully_tagged: Bools
     return _bytes((hits + WHOLE_PRIOR * spellings.whole) / (tries + WHOLE_PRIOR))
 
 
-def _fit_classes(spellings: Spellings, training: Training, fully_tagged: Bools) -> Arrays:
+def _fit_classes(spellings: Spellings, training: WordNetTraining, fully_tagged: Bools) -> Arrays:
     from scipy.sparse import csr_array
     from sklearn.linear_model import LogisticRegression
 
@@ -148,7 +146,7 @@ def _fit_classes(spellings: Spellings, training: Training, fully_tagged: Bools) 
     firsts = long.starts + (long.inventory.groups[long.lemmas] == PART_OF_TAG["VERB"])
     usable[Ragged(long.ends - firsts).ranges(firsts)] = False
     # WordNet's examples teach words and imperatives that SemCor lacks.
-    in_example = ~background_of(training).in_running_text(contexts)
+    in_example = ~training.in_running_text(contexts)
     usable[contexts.starts[in_example & (contexts.ends - contexts.starts == 1)]] = True
     positions = np.flatnonzero(usable)
     features = class_features(tokens, spellings.kinds[singles], positions)

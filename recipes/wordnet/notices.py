@@ -1,6 +1,6 @@
 """The notices that must go with numbers fitted on WordNet and SemCor."""
 
-from ..corpora.nltk_data import fetch_corpus, open_corpus
+from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 
 PREFACE = """\
 This model holds sense identifiers from WordNet 3.0, and numbers fitted on WordNet 3.0 and on

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from .entries import PARTS, Entries
+from .base import Form
+from .database import WordNet
 from .inflection import inflections
+from .keys import TAG_OF_PART
 
-Words = tuple[str, ...]
-
-_TAGS = dict(zip(PARTS, ("NOUN", "VERB", "ADJ", "ADV")))
 # How plausible a spelling is beside the lemma itself, before any counts: an inflection, a
 # regular one of a word that has irregular ones, and a comparative.
 INFLECTED, DOUBTFUL, COMPARED = 0.3, 0.02, 0.05
@@ -17,15 +16,15 @@ INFLECTED, DOUBTFUL, COMPARED = 0.3, 0.02, 0.05
 _LINKS = {"of", "in", "at", "on", "to", "for", "de"}
 
 
-def words_of(lemma: str) -> Words:
+def words_of(lemma: str) -> Form:
     """Split as spaCy's tokenizer would, but without the hyphens."""
     return tuple(filter(None, re.split(r"[_ -]|(?<=\w)(?='s(?:_|$))", lemma.lower())))
 
 
 class Forms:
-    def __init__(self, entries: Entries) -> None:
-        self.entries = entries
-        self._exceptions = entries.wordnet.exceptions
+    def __init__(self, wordnet: WordNet) -> None:
+        self.wordnet = wordnet
+        self._exceptions = wordnet.exceptions
         self.irregular: dict[tuple[str, str], list[str]] = defaultdict(list)  # by lemma and pos
         for pos, forms in self._exceptions.items():
             for form, lemmas in forms.items():
@@ -33,15 +32,15 @@ class Forms:
                     self.irregular[lemma, pos].append(form)
 
     @cached_property
-    def by_entry(self) -> list[dict[Words, float]]:
+    def by_entry(self) -> list[dict[Form, float]]:
         """Each entry's spellings, with their plausibility."""
-        return [self._spellings(lemma, pos) for lemma, pos in self.entries.wordnet.senses]
+        return [self._spellings(lemma, pos) for lemma, pos in self.wordnet.senses]
 
     @cached_property
-    def by_words(self) -> dict[Words, dict[int, float]]:
+    def by_words(self) -> dict[Form, dict[int, float]]:
         """Each spelling's entries, weighed by its plausibility and by how common they are."""
-        totals = self.entries.inventory.frames.sum(self.entries.counts + 0.3).tolist()
-        readings: dict[Words, dict[int, float]] = defaultdict(dict)
+        totals = [sum(one.count + 0.3 for one in frame) for frame in self.wordnet.senses.values()]
+        readings: dict[Form, dict[int, float]] = defaultdict(dict)
         for entry, spellings in enumerate(self.by_entry):
             for words, plausibility in spellings.items():
                 readings[words][entry] = plausibility * totals[entry]
@@ -56,7 +55,7 @@ class Forms:
             if len(words) == 1
         }
 
-    def _spellings(self, lemma: str, pos: str) -> dict[Words, float]:
+    def _spellings(self, lemma: str, pos: str) -> dict[Form, float]:
         base = words_of(lemma)
         spellings = {words_of(form): INFLECTED for form in self.irregular.get((lemma, pos), ())}
         heads = {0} if pos == "v" else {len(base) - 1}
@@ -72,7 +71,7 @@ class Forms:
 
     def _inflected(self, word: str, pos: str) -> dict[str, float]:
         irregular = self.irregular.get((word, pos), [])
-        regular = inflections(word, [_TAGS[pos]]) if pos != "r" else set()
+        regular = inflections(word, [TAG_OF_PART[pos]]) if pos != "r" else set()
         if pos == "n" and word.endswith("man"):
             regular.add(word[:-3] + "men")
         usual = COMPARED if pos == "a" else INFLECTED

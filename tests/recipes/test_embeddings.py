@@ -1,9 +1,9 @@
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
+from recipes.wordnet.bilinear import fit_bilinear
+from recipes.wordnet.factors import Choices, fit_factors
 from spacy_ds_wsd.evidence.ragged import Ragged
-from spacy_ds_wsd.learn.bilinear import fit_bilinear
-from spacy_ds_wsd.learn.factors import Choices, fit_factors
 
 SIZE, KINDS = 4000, 4
 

@@ -3,17 +3,16 @@
 import time
 from pathlib import Path
 
-from spacy_ds_wsd.building.models import ENCODER_SOURCES, SOURCES, build_model, read_training
-from spacy_ds_wsd.building.notices import licence_notices
+from benchmarks.common import peak_megabytes, run
+from benchmarks.vector_cache import remember_vectors
 from spacy_ds_wsd.cli.options import chosen_base
 from spacy_ds_wsd.loading import component_of, new_pipeline, save_pipeline
 from spacy_ds_wsd.model import storage
 from spacy_ds_wsd.pipeline import bundled
-from spacy_ds_wsd.sources.wordnet.common import background_of
 from spacy_ds_wsd.views.encoder import OnnxEncoder
 
-from .common import peak_megabytes, run
-from .vector_cache import remember_vectors
+from .models import ENCODER_SOURCES, SOURCES, build_model, read_training
+from .notices import licence_notices
 
 
 def build_bundled() -> Path:
@@ -27,7 +26,7 @@ def build_with_encoder(output: Path, base: str) -> Path:
     encoder.download()
     training, fully_tagged = read_training(encoder)
     remember_vectors(training.contexts)
-    remember_vectors(background_of(training).glosses)
+    remember_vectors(training.glosses)
     component_of(nlp).trained = build_model(training, fully_tagged, ENCODER_SOURCES)
     # `spacy package` takes all of these from the meta.
     nlp.meta["name"], nlp.meta["version"] = "wordnet_encoder", "0.1.0"

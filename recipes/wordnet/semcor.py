@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..errors import DataError
-from .records import Mark, Record, Words
-from .streams import open_input
-from .xml_elements import read_units
+from spacy_ds_wsd.corpora.records import Mark, Record, Words
+from spacy_ds_wsd.corpora.streams import open_input
+from spacy_ds_wsd.corpora.xml_elements import read_units
+from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.lexicon.keys import TAG_OF_PART, join_key, split_key
 
 _PARTS = ("brown1", "brown2", "brownv")
-_SENSE_POS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 _TAGS = {
     "ADJ": "JJ JJR JJS",
     "ADP": "IN RP",
@@ -79,8 +79,8 @@ def _record(sentences: Iterator[Element], place: str, group: str) -> Record:
             end = at + len(" ".join(pieces))
             lemma, senses = token.get("lemma"), token.get("lexsn")
             if lemma and senses and token.get("pn") is None:
-                keys = tuple(dict.fromkeys(f"{lemma}%{sense}" for sense in senses.split(";")))
-                marks.append(Mark(at, end, keys, lemma, _SENSE_POS.get(senses[0])))
+                keys = tuple(dict.fromkeys(join_key(lemma, sense) for sense in senses.split(";")))
+                marks.append(Mark(at, end, keys, lemma, TAG_OF_PART.get(split_key(keys[0])[1])))
             at = end + 1
     spaces = [index < len(words) for index in range(1, len(words) + 1)]
     tokens = Words(words, spaces, tags, pos, sent_starts=starts)

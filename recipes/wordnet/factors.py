@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..evidence.arrays import Floats, Ints
-from ..evidence.ragged import Ragged
+from spacy_ds_wsd.evidence.arrays import Floats, Ints
+from spacy_ds_wsd.evidence.ragged import Ragged
 
 BATCH = 1000
 

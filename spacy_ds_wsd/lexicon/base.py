@@ -1,0 +1,48 @@
+"""What a user's glossary and a wordnet have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from .inventory import Inventory
+
+# A way to write a lemma, as lower-cased tokens.
+Form = tuple[str, ...]
+
+
+class Relation(Enum):
+    BROADER = "broader"  # a hypernym, an instance's class, or an adjective satellite's head
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Description:
+    """All that a lexicon says of one sense, in running text."""
+
+    names: tuple[str, ...] = ()
+    definition: str = ""
+    cues: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.names or self.definition or self.cues or self.examples)
+
+
+class Lexicon(Protocol):
+    """Lemmas and senses are numbered as in `inventory`."""
+
+    @property
+    def inventory(self) -> Inventory: ...
+
+    @property
+    def ranked(self) -> bool:
+        """Whether each lemma's commonest sense comes first."""
+
+    def forms(self, lemma: int) -> Sequence[str]:
+        """The ways in which a lemma is written."""
+
+    def describe(self, sense: int) -> Description: ...
+
+    def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
+        """The senses that this one points to, by name."""
