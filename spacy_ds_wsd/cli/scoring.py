@@ -1,13 +1,16 @@
 """`ds-wsd evaluate` and `ds-wsd cv`."""
 
 import json
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from ..corpora.options import ReadOptions
+from ..errors import WsdWarning
 from .options import (
     Base,
     Cascade,
@@ -28,7 +31,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from ..evaluation.grading import Grade
+    from ..report.scores_page import Scored
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Report = Annotated[Path | None, Option(help="Also write an HTML report to this file.")]
@@ -54,19 +57,23 @@ def evaluate(
     from ..corpora.reading import read_labelled
     from ..evaluation import protocols
     from ..loading import open_pipeline
+    from ..report.scores_page import Scored
 
-    check_not_input(report, *data, options.key)
+    _check_report(report, *data, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
-    nlp = open_pipeline(model, base and chosen_base(base), **settings)
-    records = (record for path in data for record in read_labelled(path, options))
-    grades = protocols.evaluate(nlp, records, retag=retag)
+    with _noting_warnings() as notes:
+        nlp = open_pipeline(model, base and chosen_base(base), **settings)
+        records = [record for path in data for record in read_labelled(path, options)]
+        grades = protocols.evaluate(nlp, records, retag=retag)
     known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in grades)
     if known < len(grades) / 2:
-        say(
-            f"Warning: {model or 'the bundled WordNet model'} knows the term and sense of only "
+        notes.append(
+            f"{model or 'the bundled WordNet model'} knows the term and sense of only "
             f"{known} of {len(grades)} labels. Is it the right model (--model)?"
         )
-    _show(grades, as_json, report, f"{model or 'The bundled model'} on {_names(data)}")
+        say(f"Warning: {notes[-1]}")
+    title = f"{model or 'The bundled model'} on {_names(data)}"
+    _show(Scored(title, nlp, records, grades, notes), as_json, report)
 
 
 @reads_labels
@@ -91,36 +98,66 @@ def cv(
     from ..corpora.reading import read_labelled
     from ..evaluation.protocols import CrossValidation
     from ..loading import new_pipeline
+    from ..report.scores_page import Scored
 
-    check_not_input(report, *data, inventory, options.key)
+    _check_report(report, *data, inventory, options.key)
     settings = given(min_confidence=min_confidence, cascade=cascade)
-    nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
-    records = (record for path in data for record in read_labelled(path, options))
-    terms = read_inventory(inventory, options.encoding) if inventory else ()
-    grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
-    _show(grades, as_json, report, f"Cross-validation of {_names(data)}")
+    with _noting_warnings() as notes:
+        nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
+        records = [record for path in data for record in read_labelled(path, options)]
+        terms = read_inventory(inventory, options.encoding) if inventory else ()
+        grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
+    title = f"Cross-validation of {_names(data)}"
+    _show(Scored(title, nlp, records, grades, notes, terms), as_json, report)
 
 
 def _names(data: Sequence[Path]) -> str:
     return ", ".join(path.name for path in data[:3]) + (", …" if len(data) > 3 else "")
 
 
-def _show(grades: Sequence["Grade"], as_json: bool, report: Path | None, title: str) -> None:
+@contextmanager
+def _noting_warnings() -> Iterator[list[str]]:
+    """Yield a list that gets the text of each warning, which is shown as usual too."""
+    notes: list[str] = []
+    show = warnings.showwarning
+
+    def note(message: Warning | str, category: type[Warning], *rest: Any) -> None:
+        if issubclass(category, WsdWarning):
+            notes.append(str(message))
+        show(message, category, *rest)
+
+    warnings.showwarning = note  # type: ignore[assignment]
+    try:
+        yield notes
+    finally:
+        warnings.showwarning = show
+
+
+def _check_report(report: Path | None, *inputs: Path | None) -> None:
+    from ..report.overwriting import check_holds_no_labels
+
+    check_not_input(report, *inputs)
+    check_holds_no_labels(report)
+
+
+def _show(scored: "Scored", as_json: bool, report: Path | None) -> None:
     from ..evaluation.metrics import summarise
+    from ..report.formats import text_output
     from ..report.scores import print_summary
+    from ..report.scores_page import scores_page
 
-    summary = summarise(grades)
-    if as_json:
-        print(json.dumps(summary, ensure_ascii=False))
-    else:
-        print_summary(summary)
-    if report is not None:
-        from ..report.formats import text_output
-        from ..report.scores_page import scores_page
-
-        with text_output(report) as stream:
-            stream.write(scores_page(grades, title))
-        say(f"Saved {report}")
+    summary = summarise(scored.grades)
+    # The report comes first, since a closed pipe ends the command, as with `| head`.
+    try:
+        if report is not None:
+            with text_output(report) as stream:
+                stream.write(scores_page(scored, summary))
+            say(f"Saved {report}")
+    finally:
+        if as_json:
+            print(json.dumps({**summary, "warnings": scored.warnings}, ensure_ascii=False))
+        else:
+            print_summary(summary)
 
 
 COMMANDS = (evaluate, cv)

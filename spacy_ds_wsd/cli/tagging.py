@@ -74,8 +74,10 @@ def tag(
     from ..bulk.streaming import PipelineSpec, stream
     from ..corpora.reading import read_texts
     from ..report.formats import FORMATS
+    from ..report.overwriting import check_holds_no_labels
 
     check_not_input(output, file)
+    check_holds_no_labels(output)
     chosen = FORMATS[_format_of(output, output_format)]
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
     spec = PipelineSpec(model, base and chosen_base(base), settings)

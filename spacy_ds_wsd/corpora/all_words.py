@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from ..errors import DataError
 from ..files import atomic_file
 from .records import Mark, Record, Words
-from .xml_elements import Unit
+from .xml_elements import PLACE, Unit
 
 # The format uses the first Universal tag set. spaCy takes only the second.
 _TO_UNIVERSAL = {".": "PUNCT", "PRT": "PART", "CONJ": "CCONJ"}
@@ -20,6 +20,7 @@ _UNIVERSAL = {
     *("ADJ", "ADP", "ADV", "AUX", "DET", "INTJ", "NOUN", "NUM", "PRON", "PROPN", "SCONJ"),
     *("SYM", "VERB", "X", "", *_FROM_UNIVERSAL),
 }
+OPENING = '<?xml version="1.0" encoding="UTF-8" ?>\n<corpus lang="en">\n'
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -39,7 +40,7 @@ def read_all_words(
             for token in sentence:
                 word = (token.text or "").strip()
                 if not word and token.tag == "instance":
-                    raise DataError(f"{place}: instance {token.get('id')} of this text is empty")
+                    raise DataError(f"{token.get(PLACE)}: instance {token.get('id')} is empty")
                 if not word:
                     continue
                 starts.append(len(words) == first)
@@ -49,8 +50,8 @@ def read_all_words(
                 if token.tag == "instance":
                     name = token.get("id")
                     labels = key.get((name or "",), ()) if key else ()
-                    end = at + len(word)
-                    marks.append(Mark(at, end, labels, lemmas[-1] or None, pos[-1] or None, name))
+                    lemma, tag, line = lemmas[-1] or None, pos[-1] or None, token.get(PLACE)
+                    marks.append(Mark(at, at + len(word), labels, lemma, tag, name, line))
                 at += len(word) + 1
         spaces = [index < len(words) for index in range(1, len(words) + 1)]
         tokens = Words(words, spaces, None, pos, lemmas, starts)
@@ -76,7 +77,7 @@ def write_all_words(records: Iterable[Record], xml_path: Path, key_path: Path) -
         xml_draft.open("w", encoding="utf-8", newline="\n") as xml,
         key_draft.open("w", encoding="utf-8", newline="\n") as key,
     ):
-        xml.write('<?xml version="1.0" encoding="UTF-8" ?>\n<corpus lang="en">\n')
+        xml.write(OPENING)
         for number, record in enumerate(records):
             text, answers = _text_element(record, f"d{number:03}")
             xml.write(_NOT_XML.sub("\ufffd", tostring(text, encoding="unicode")))

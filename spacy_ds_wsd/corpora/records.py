@@ -16,6 +16,8 @@ class Mark:
     lemma: str | None = None
     pos: str | None = None  # a Universal POS tag, such as NOUN
     id: str | None = None
+    # "file:line", where the mark has a line of its own.
+    place: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from . import limits
 from .streams import Input
 
 _CHUNK = 1 << 20
+# Each <instance> inside a unit gets this attribute, whose name no file can use.
+PLACE = " place"
 
 
 class Unit(NamedTuple):
@@ -108,6 +110,8 @@ class _Parser:
             depth += 1
             if depth > room:
                 raise self._too_deep()
+            if tag == "instance":
+                attributes[PLACE] = f"{self._name}:{self._expat.CurrentLineNumber}"
             open_element(tag, attributes)
 
         def end(tag: str) -> None:

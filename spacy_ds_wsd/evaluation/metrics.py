@@ -8,6 +8,7 @@ import numpy as np
 
 from ..evidence.arrays import Bools, Floats
 from .grading import Grade
+from .thresholds import ROUND_THRESHOLDS, WANTED_PRECISIONS, Thresholds
 
 ECE_BINS = 15
 
@@ -60,25 +61,34 @@ def sense_scores(grades: Sequence[Grade]) -> dict[str, dict[str, float]]:
     }
 
 
+def rival_accuracies(grades: Sequence[Grade]) -> dict[str, float]:
+    """Of the baseline and of each source alone, none of which ever abstains."""
+    right: Counter[str] = Counter()
+    for grade in grades:
+        for name, sense in grade.rivals.items():
+            right[name] += sense in grade.gold
+    return {name: count / len(grades) for name, count in right.items()}
+
+
 def scores(grades: Sequence[Grade]) -> dict[str, Any]:
     confidence, top_is_right = confidence_and_right(grades)
     size = len(grades)
     sets = [() if one.answer is None else one.answer.sense_set for one in grades]
-    rivals: Counter[str] = Counter()
-    for grade in grades:
-        for name, sense in grade.rivals.items():
-            rivals[name] += sense in grade.gold
+    answered = [grade for grade in grades if grade.sense is not None]
     return {
         "n": size,
         "accuracy": sum(grade.right for grade in grades) / size,
         "ece": ece(confidence, top_is_right),
-        "answered": sum(grade.sense is not None for grade in grades) / size,
+        "answered": len(answered) / size,
+        "precision": sum(one.right for one in answered) / len(answered) if answered else None,
+        "accuracy_at_100": float(top_is_right.mean()),
         "accuracy_at_80": accuracy_at(0.8, confidence, top_is_right),
         "accuracy_at_50": accuracy_at(0.5, confidence, top_is_right),
         "set_coverage": sum(any(s in one.gold for s in held) for one, held in zip(grades, sets))
         / size,
         "set_size": sum(map(len, sets)) / size,
-        "baselines": {name: count / size for name, count in rivals.items()},
+        "baselines": rival_accuracies(grades),
+        "baselines_answered": rival_accuracies(answered),
     }
 
 
@@ -98,8 +108,11 @@ def summarise(grades: Sequence[Grade]) -> dict[str, Any]:
         by_lemma[lemma] = {**scores(group), "macro_f1": sum(f1) / len(f1), "senses": senses}
         all_f1 += f1
     by_pos = grouped([grade for grade in grades if grade.pos], lambda one: one.pos)
+    thresholds = Thresholds(grades)
     return {
         **scores(grades),
+        "thresholds": [thresholds.at(threshold) for threshold in ROUND_THRESHOLDS],
+        "for_precision": {str(one): thresholds.lowest_for(one) for one in WANTED_PRECISIONS},
         "macro_f1": sum(all_f1) / len(all_f1),
         "by_pos": {pos: scores(group) for pos, group in by_pos.items()},
         "by_lemma": by_lemma,

@@ -15,6 +15,7 @@ from ..evaluation.protocols import answer_marks
 from ..lexicon.keys import TAG_OF_PART, split_key
 from ..loading import component_of
 from ..training.upstream import Upstream
+from .overwriting import check_holds_no_labels
 
 
 def key_text(nlp: Language, records: Sequence[Record]) -> str:
@@ -39,6 +40,7 @@ def write_corpus(chunks: Iterable[list[Record]], path: Path | None) -> None:
     """The key of X.xml is X.key, so that no gold key is ever replaced."""
     if path is None or path.suffix == ".key":
         raise ConfigError("This format has two files. Name the XML one with --output.")
+    check_holds_no_labels(path.with_suffix(".key"))
     write_all_words(chain.from_iterable(chunks), path, path.with_suffix(".key"))
 
 

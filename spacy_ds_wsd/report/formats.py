@@ -21,12 +21,9 @@ from ..evidence.masses import IGNORANCE
 from ..files import atomic_file
 from ..training.upstream import Upstream
 from .all_words_output import key_text, tagged_records, write_corpus
+from .overwriting import COLUMNS
 from .tagged_page import Shown, explained_documents, tagged_page
 
-COLUMNS = (
-    *("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context"),
-    *("definition", "synonyms"),
-)
 CONTEXT_CHARS = 40
 
 

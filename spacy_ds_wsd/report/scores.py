@@ -48,8 +48,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             for name, scores in [*groups.items(), ("all", summary)]
         ),
     )
-    rivals = {**summary["baselines"], "combined": summary["accuracy"]}
-    print_table("Each source alone", ["", "accuracy"], ([k, percent(v)] for k, v in rivals.items()))
+    _print_sources(summary)
     if len(lemmas) <= MAX_LEMMAS_WITH_SENSES:
         print_table(
             "Senses",
@@ -60,5 +59,39 @@ def print_summary(summary: Mapping[str, Any]) -> None:
                 for sense, one in scores["senses"].items()
             ),
         )
+    print_table(
+        "Thresholds",
+        ["", "--min-confidence", "precision", "answered"],
+        (
+            [name, row["threshold"], percent(row["precision"]), percent(row["answered"])]
+            if row
+            else [name, "out of reach", "–", "–"]
+            for name, row in named_thresholds(summary)
+        ),
+    )
     if summary["answered"] < 1:
         print(f"Unanswered, and counted as wrong: {percent(1 - summary['answered'])}%")
+        if summary["precision"] is not None:
+            print(f"Precision, on those answered: {percent(summary['precision'])}%")
+
+
+def named_thresholds(summary: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """The row of each wanted precision, or None if it is out of reach; then the round ones."""
+    wanted = summary["for_precision"].items()
+    return [
+        *((f"for {float(precision):.0%} precision", row) for precision, row in wanted),
+        *(("", row) for row in summary["thresholds"]),
+    ]
+
+
+def _print_sources(summary: Mapping[str, Any]) -> None:
+    """A source never abstains, so each column scores it and the model on the same examples."""
+    columns = {"accuracy": {**summary["baselines"], "combined": summary["accuracy_at_100"]}}
+    if 0 < summary["answered"] < 1:
+        columns = {
+            "answering all": columns["accuracy"],
+            "on those answered": summary["baselines_answered"] | {"combined": summary["precision"]},
+        }
+    names = [*summary["baselines"], "combined"]
+    rows = ([name, *(percent(one.get(name)) for one in columns.values())] for name in names)
+    print_table("Each source alone", ["", *columns], rows)

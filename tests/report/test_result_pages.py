@@ -1,16 +1,12 @@
 """The pages of `tag --format html` and `--report`, and displaCy."""
 
-import json
-
 import pytest
 import spacy
-from scipy.stats import binomtest
 from spacy import displacy
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.errors import WsdWarning
 from spacy_ds_wsd.report import tagged_page
-from spacy_ds_wsd.report.scores_page import wilson_interval
 
 
 @pytest.fixture(scope="module")
@@ -69,45 +65,6 @@ def test_a_page_that_is_too_long_says_where_it_stops(cli, model, tmp_path, monke
         html = cli("tag", tmp_path / "a.txt", "--model", model, "--format", "html").out
     assert html.count("<mark") == 3
     assert "The page stops at" in html
-
-
-@pytest.mark.parametrize("command", ["evaluate", "cv"])
-def test_the_report(page, expect, cli, awkward, labels, model, tmp_path, command):
-    (markup, first), (hebrew, second) = awkward.items()
-    wrong = first.replace("bank", f"[bank|{hebrew}]"), second.replace("bank", f"[bank|{markup}]")
-    options = ("--model", model) if command == "evaluate" else ("--folds", 7)
-    output = tmp_path / "report.html"
-    summary = json.loads(cli(command, labels(*wrong), *options, "--json", "--report", output).out)
-    page.goto(output.as_uri())
-    expect(page.locator("#accuracy")).to_have_text(f"{12 / 14:.1%}")
-    expect(page.locator("#ece")).to_have_text(f"{summary['ece']:.3f}")
-    expect(page.locator(".matrix td")).to_have_text(["6", "1", "1", "6"])
-    assert set(page.locator(".matrix th[scope=col]").all_text_contents()) == set(awkward)
-    dots = page.locator("#calibration circle title").all_text_contents()
-    assert sum(int(dot.split()[0]) for dot in dots) == 14
-    assert len(page.locator("#coverage polyline").get_attribute("points").split()) == 14
-    linear = page.locator("#sources tr", has_text="linear")
-    expect(linear).to_contain_text(f"{summary['baselines']['linear']:.1%}")
-    errors = page.locator("#errors .text")
-    assert dict(zip(errors.all_text_contents(), directions(errors))) == {
-        first: "ltr",
-        second: "rtl",
-    }
-    expect(page.locator("img, script")).to_have_count(0)
-
-
-def test_the_report_counts_abstentions(cli, labels, model, tmp_path):
-    data, output = labels("[bank|כסף]", "a [bat|animal]"), tmp_path / "report.html"
-    cli("evaluate", data, "--model", model, "--min-confidence", 0.8, "--report", output)
-    html = output.read_text("utf-8")
-    assert f"{2 / 14:.1%} of the examples got no answer" in html
-    assert "(no answer)" in html
-
-
-@pytest.mark.parametrize(("right", "n"), [(0, 5), (7, 9), (40, 40)])
-def test_the_interval_is_wilsons(right, n):
-    expected = binomtest(right, n).proportion_ci(method="wilson")
-    assert wilson_interval(right / n, n) == pytest.approx(tuple(expected), abs=1e-4)
 
 
 def test_senses_render_in_displacy(page, expect, sample_model, tmp_path):

@@ -5,11 +5,6 @@ let state = null;
 let busy = false;
 let poll = null;
 
-function meter(share) {
-  const fill = element("i");
-  fill.style.width = percent(share);
-  return element("span", "meter", fill);
-}
 
 function senseButton(sense, index) {
   const button = element("button", "sense",

@@ -1,0 +1,38 @@
+"""What the pages call each source of evidence, and how they explain it."""
+
+from ..evaluation.grading import MOST_FREQUENT
+
+_PLAIN = {
+    MOST_FREQUENT: ("Most frequent sense", "Always answers the term's commonest sense."),
+    "prior": ("How common the sense is", "Its share of the labels, whatever the context."),
+    "rank": ("How common the sense is", "Its place in WordNet's order, whatever the context."),
+    "shares": ("Its share of your text", "How common the sense seems in the unlabelled text."),
+    "cues": ("Your definitions and cues", "Words that the inventory gives for the sense."),
+    "definitions": ("The definitions", "How well the context fits each definition and its cues."),
+    "mentions": ("Other mentions", "How the same term is used elsewhere in the document."),
+    "abbreviations": ("The spelled-out form", "Whether the text spells out the abbreviation."),
+    "linear": ("All clues together", "One classifier over the words and tags in the context."),
+    "topical_words": ("The topic", "Words anywhere in the passage."),
+    "near_words": ("Nearby words", "Words within a few places, in any order."),
+    "positional_words": ("Neighbouring words", "Which word stands at each place beside it."),
+    "positional_tags": ("Neighbouring word classes", "The part of speech at each place beside it."),
+    "word_collocations": ("Set phrases", "Runs of words around it."),
+    "collocations": ("Set phrases", "Words seen beside this word in each of its senses."),
+    "tag_collocations": ("Grammatical patterns", "Runs of parts of speech around it."),
+    "dependencies": ("Grammatical relations", "The words that the parse links it to."),
+    "propagation": ("Similar examples", "Labels spread to it through unlabelled text."),
+    "encoder": ("The sentence's meaning", "A classifier over a transformer's reading of it."),
+    "encoder_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
+    "synset_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
+    "gloss_topic": ("The topic", "How well the passage's words fit each sense's definition."),
+    "gloss_projection": ("Likeness to the definition", "As a transformer reads the two."),
+    "patterns": ("Neighbouring words", "How well the words beside it fit each kind of sense."),
+}
+
+
+def plain_source(name: str) -> dict[str, str]:
+    """A source that is not listed, such as a plug-in's, is called by its name in the config."""
+    spaced = name.replace("_", " ").strip()
+    unlisted = spaced[:1].upper() + spaced[1:], "A source of evidence in this model's config."
+    title, about = _PLAIN.get(name, unlisted)
+    return {"name": name, "title": title, "about": about}
