@@ -52,10 +52,10 @@ def _occurrences(text: str, word: str) -> list[tuple[int, int]]:
     spellings = {word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)}
     pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(spellings))
     spans = (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))
-    return [span for span in spans if not any(_inside_word(text, at) for at in span)]
+    return [span for span in spans if not any(inside_word(text, at) for at in span)]
 
 
-def _inside_word(text: str, at: int) -> bool:
+def inside_word(text: str, at: int) -> bool:
     return 0 < at < len(text) and all(
         unicodedata.category(char)[0] in "LMN" and not _UNSPACED.match(char)
         for char in text[at - 1 : at + 1]

@@ -3,18 +3,20 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import DataError, WsdWarning
 from . import limits
+from .brat import read_brat, text_path
 from .csv_rows import top_cells
 from .docbin import read_docbin
 from .json_values import json_items, json_lines, parse_json
 from .keys import find_key
 from .options import ReadOptions
 from .records import Record
+from .regions import Task, task_records
 from .spans import field_names, read_documents
 from .streams import Input, open_input, without_surrogates
 from .table_records import read_table_records
@@ -24,6 +26,7 @@ from .xml_corpora import read_xml
 __all__ = ["ReadOptions", "read_labelled", "read_texts"]
 
 OnProblem = Callable[[DataError], None] | None
+_Item = Record | Task | DataError
 
 _DEFAULTS = ReadOptions()
 _FORMATS = {
@@ -34,10 +37,26 @@ _FORMATS = {
     **dict.fromkeys((".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".zip"), "foreign"),
     **dict.fromkeys((".parquet", ".rtf", ".odt", ".bz2", ".xz", ".zst"), "foreign"),
     ".json": "json",
+    ".ann": "brat",
     ".spacy": "docbin",
 }
 _XML_START = re.compile(r"<(\?xml|!DOCTYPE corpus|corpus|lexelt)\b")
-_COMPANION = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(key|key\.txt|dtd|sensemap)(\.gz)?", re.I)
+_COMPANION = re.compile(
+    r"(readme|licen[cs]e)(\..*)?|.*\.(key|key\.txt|dtd|sensemap)(\.gz)?"
+    r"|(annotation|visual|tools|kb_shortcuts)\.conf",
+    re.IGNORECASE,
+)
+
+
+class NoLabels(WsdWarning):
+    """Files that were read as labelled data have no label."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        super().__init__(
+            f"{_some(files)}: found no labels, so nothing there is used. Labels are read from "
+            "spans with offsets, or from a table's label column."
+        )
+        self.files = files
 
 
 def read_labelled(
@@ -56,7 +75,7 @@ def read_texts(
 ) -> Iterator[Record]:
     """Read documents to tag. A text file holds one a line, or just one if found in a folder.
 
-    Only XML and .spacy records have marks. Problems are handled as in `read_labelled`.
+    Only XML, brat and .spacy records have marks. Problems are handled as in `read_labelled`.
     """
     return _sift(_read(Path(path), options, labelled=False), on_problem)
 
@@ -91,19 +110,52 @@ def _sift(items: Iterable[Record | DataError], on_problem: OnProblem) -> Iterato
 
 
 def _read(path: Path, options: ReadOptions, labelled: bool) -> Iterator[Record | DataError]:
-    if str(path) != "-" and os.path.isdir(path):
-        yield from _read_folder(path, options, labelled)
-        return
+    is_folder = str(path) != "-" and os.path.isdir(path)
+    barren: list[str] = []
+    yield from (_read_folder if is_folder else _read_alone)(path, options, labelled, barren)
+    if labelled and barren:
+        warnings.warn(NoLabels(barren), stacklevel=2)
+
+
+def _read_alone(
+    path: Path, options: ReadOptions, labelled: bool, barren: list[str]
+) -> Iterator[Record | DataError]:
     with open_input(path, options.encoding) as source:
         kind = _format(path, source, options)
         if kind in ("text", None) and (labelled or options.text_column):
             kind = "table"  # spreadsheets save tab-separated files as .txt
-        yield from _read_file(path, source, kind, options, labelled)
+        items = _settled(_read_file(path, source, kind, options, labelled), options)
+        yield from _noting_barren(items, source.name, barren)
+
+
+def _settled(items: Iterable[_Item], options: ReadOptions) -> Iterator[Record | DataError]:
+    """Tasks wait until the last has been read. Records and problems pass at once."""
+    tasks = []
+    for item in items:
+        if isinstance(item, Task):
+            tasks.append(item)
+        else:
+            yield item
+    yield from task_records(tasks, options.label_column)
+
+
+def _noting_barren(
+    items: Iterable[Record | DataError], name: str, barren: list[str]
+) -> Iterator[Record | DataError]:
+    """Add `name` to `barren` if the items have no label, and no problem that would say why."""
+    explained = False
+    for item in items:
+        explained = explained or isinstance(item, DataError) or any(m.labels for m in item.marks)
+        yield item
+    if not explained:
+        barren.append(name)
 
 
 def _read_file(
     path: Path, source: Input, kind: str | None, options: ReadOptions, labelled: bool
-) -> Iterator[Record | DataError]:
+) -> Iterator[_Item]:
+    if kind == "brat":
+        return read_brat(path, options.encoding)
     if kind == "foreign":
         raise DataError(f"{source.name}: this format is not read. Save it as xlsx, CSV or text")
     if kind == "xml":
@@ -130,11 +182,18 @@ def _read_lines(source: Input) -> Iterator[Record | DataError]:
 
 
 def _read_folder(
-    folder: Path, options: ReadOptions, labelled: bool
+    folder: Path, options: ReadOptions, labelled: bool, barren: list[str]
 ) -> Iterator[Record | DataError]:
+    files = list(_files_in(folder))
+    # brat has two files a document, and a folder of them is one project.
+    brat = [path for path in files if _FORMATS.get(_suffix(path)) == "brat"]
+    paired = {*brat, *(map(text_path, brat) if labelled else ())}
     skipped = []
-    found = False
-    for path in _files_in(folder):
+    found = labelled and bool(brat)
+    if found:
+        tasks = (item for path in brat for item in read_brat(path, options.encoding))
+        yield from _noting_barren(_settled(tasks, options), str(folder / "*.ann"), barren)
+    for path in (path for path in files if path not in paired):
         name = without_surrogates(path.relative_to(folder).as_posix())
         with open_input(path, options.encoding) as source:
             kind = _format(path, source, options) or (None if _suffix(path) else "text")
@@ -145,14 +204,18 @@ def _read_folder(
             if kind == "text":
                 yield _whole_text(source, name)
             else:
-                yield from _read_file(path, source, kind, options, labelled)
+                items = _settled(_read_file(path, source, kind, options, labelled), options)
+                yield from _noting_barren(items, source.name, barren)
     if not found:
-        wanted = "JSONL, CSV, TSV, xlsx, XML or .spacy" + ("" if labelled else ", or .txt")
+        wanted = "JSONL, CSV, TSV, xlsx, XML, .spacy or " + (".ann" if labelled else ".txt")
         raise DataError(f"{folder}: the folder has no file to read ({wanted})")
     if skipped:
-        names = ", ".join(skipped[:5]) + (", ..." if len(skipped) > 5 else "")
-        message = f"{folder}: skipped {len(skipped)} file(s) in other formats: {names}"
+        message = f"{folder}: skipped {len(skipped)} file(s) in other formats: {_some(skipped)}"
         warnings.warn(message, WsdWarning, stacklevel=2)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
 
 
 def _whole_text(source: Input, name: str) -> Record | DataError:

@@ -1,98 +1,102 @@
-"""JSON documents with labelled spans: our own shape, and Prodigy's, which extends it."""
+"""JSON documents with labelled spans: our own shape, Prodigy's, which extends it, and others'."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..errors import DataError
-from . import label_studio
-from .marks import check_offsets, merge_marks
+from . import doccano, label_studio
+from .marks import check_offsets, label_names, merge_marks, optional_string, whole_number
 from .options import ReadOptions
 from .records import Mark, Record
+from .regions import Task
 
 GROUP_FIELDS = ("doc", "doc_id", "document")
+# With these, a reader takes Prodigy's verdict for the label's.
+VERDICT_FIELDS = ("answer", "accept")
 _REFUSALS = ("reject", "ignore")
 
 
 def read_documents(
     values: Iterable[tuple[str, Any]], options: ReadOptions, labelled: bool
-) -> Iterator[Record | DataError]:
+) -> Iterator[Record | Task | DataError]:
     for place, value in values:
         if isinstance(value, DataError):
             yield value
             continue
         try:
-            yield _record(value, place, options, labelled)
+            yield read_document(value, place, options, labelled)
         except DataError as problem:
             yield DataError(f"{place}: {problem}")
 
 
 def field_names(document: Any, options: ReadOptions) -> set[str]:
-    if not isinstance(document, dict):
-        return set()
-    return set(label_studio.flatten(document, options.text_column or "text"))
+    return set(_split(document, options)[0]) if isinstance(document, dict) else set()
 
 
-def read_marks(text: str, spans: Any, refused: bool = False) -> list[Mark]:
-    if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
-        raise DataError('"spans" must be a list of objects with "start", "end" and "label"')
-    return merge_marks(_mark(text, span, refused) for span in spans)
-
-
-def _record(document: Any, place: str, options: ReadOptions, labelled: bool) -> Record:
+def read_document(document: Any, place: str, options: ReadOptions, labelled: bool) -> Record | Task:
+    """Label Studio's labels come as a task, since their meaning depends on the other tasks."""
     name = options.text_column or "text"
     if not isinstance(document, dict):
         raise DataError(f'expected a JSON object with a "{name}" field')
-    fields = label_studio.flatten(document, name)
+    fields, annotations = _split(document, options)
     text = fields.pop(name, None)
     if not isinstance(text, str):
         raise DataError(f'expected a string in "{name}". Name another field with --text-column')
-    spans = fields.pop("spans", None)
-    marks = []
-    if labelled and spans is not None:
-        marks = read_marks(text, _with_choice(spans, fields), fields.get("answer") in _REFUSALS)
     if options.group_column and options.group_column not in fields:
         raise DataError(f'there is no "{options.group_column}" field to group by')
     names = (options.group_column,) if options.group_column else GROUP_FIELDS
     groups = (str(fields[name]) for name in names if fields.get(name) not in (None, ""))
-    return Record(text, marks, place, group=next(groups, None), fields=fields)
+    record = Record(text, [], place, group=next(groups, None), fields=fields)
+    spans = fields.pop("spans", None)
+    if annotations is not None:
+        label_studio.check_is_text(text, annotations)
+    if not labelled:
+        return record
+    if annotations is not None:
+        task_id = None if fields.get("id") in (None, "") else str(fields["id"])
+        return Task(record, label_studio.read_regions(text, annotations), task_id)
+    if spans is None:
+        spans = doccano.take_spans(text, fields)
+    if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
+        raise DataError('"spans" must be a list of objects with "start", "end" and "label"')
+    refused = fields.get("answer") in _REFUSALS
+    marks = merge_marks(_mark(text, span, refused) for span in _with_verdict(spans, fields))
+    return replace(record, marks=marks)
 
 
-def _with_choice(spans: Any, fields: dict[str, Any]) -> Any:
-    """Prodigy's choice interface highlights one span, and puts the answer in "accept"."""
-    chose = "answer" in fields and isinstance(fields.get("accept"), list)
-    if chose and isinstance(spans, list) and len(spans) == 1 and isinstance(spans[0], dict):
+def _split(
+    document: dict[str, Any], options: ReadOptions
+) -> tuple[dict[str, Any], list[label_studio.Annotation] | None]:
+    name = options.text_column or "text"
+    fields, annotations = label_studio.split_task(document, name) or (dict(document), None)
+    doccano.name_text(fields, name)
+    return fields, annotations
+
+
+def _with_verdict(spans: list[dict[str, Any]], fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """Prodigy's choice and classification interfaces keep the label beside the text."""
+    if "answer" in fields and isinstance(fields.get("accept"), list) and len(spans) == 1:
         return [{**spans[0], "label": fields["accept"]}]
+    if fields.get("answer") == "accept" and isinstance(label := fields.get("label"), str):
+        was_asked = fields.get("_view_id") == "classification" and len(spans) == 1
+        return [
+            {**span, "label": label}
+            if was_asked or not span.get("label", span.get("labels"))
+            else span
+            for span in spans
+        ]
     return spans
 
 
 def _mark(text: str, span: dict[str, Any], refused: bool) -> Mark:
-    start, end = check_offsets(text, _offset(span, "start"), _offset(span, "end"))
+    start, end = check_offsets(text, whole_number(span, "start"), whole_number(span, "end"))
     quoted = span.get("text")
     if isinstance(quoted, str) and quoted.split() != text[start:end].split():
         raise DataError(f"offsets {start}-{end} cover {text[start:end][:60]!r}, not {quoted!r}")
     label = span.get("label", span.get("labels"))
     if refused or span.get("answer") in _REFUSALS:
         label = None
-    labels = (_string(item, "label") for item in (label if isinstance(label, list) else [label]))
-    lemma, pos, name = (_string(span.get(field), field) for field in ("lemma", "pos", "id"))
-    lemma, pos = lemma and lemma.strip(), pos and pos.strip()
-    return Mark(start, end, tuple(dict.fromkeys(filter(None, labels))), lemma, pos, name)
-
-
-def _offset(span: dict[str, Any], name: str) -> int:
-    value = span.get(name)
-    if isinstance(value, float) and value.is_integer():  # as data frames write them
-        return int(value)
-    if isinstance(value, str) and value.isdecimal() and len(value) < 20:
-        return int(value)
-    if type(value) is not int:
-        raise DataError(f'a span needs a whole number in "{name}", and has {value!r:.40}')
-    return value
-
-
-def _string(value: Any, name: str) -> str | None:
-    if value is None or isinstance(value, str):
-        return value if value and not value.isspace() else None
-    if type(value) is not int:
-        raise DataError(f'a span\'s "{name}" must be a string, and is {value!r:.40}')
-    return str(value)
+    labels = label_names(label if isinstance(label, list) else [label])
+    lemma, pos, name = (optional_string(span.get(field), field) for field in ("lemma", "pos", "id"))
+    return Mark(start, end, labels, lemma and lemma.strip(), pos and pos.strip(), name)

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from ..errors import DataError
 from . import label_studio
@@ -11,7 +14,8 @@ from .locate import could_be_form, fold, locate
 from .marks import check_offsets
 from .options import ReadOptions
 from .records import Mark, Record
-from .spans import GROUP_FIELDS, read_marks
+from .regions import Task
+from .spans import GROUP_FIELDS, read_document
 from .streams import Input
 from .tables import TableRow, read_table
 
@@ -24,12 +28,13 @@ _NAMES = {
     "lemma": ("lemma", "headword"),
     "group": (*GROUP_FIELDS, "document id"),
 }
+_SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
 _NUMBER = re.compile(r"\d{1,12}([.,]0{1,2}|(\.\d+)?[eE]\+?0?\d)?")  # 14, 14.0 or 1.4E+01
 
 
 def read_table_records(
     source: Input, options: ReadOptions, labelled: bool
-) -> Iterator[Record | DataError]:
+) -> Iterator[Record | Task | DataError]:
     columns = {}
     for role in _NAMES if labelled else ("text", "group"):
         name = getattr(options, f"{role}_column")
@@ -39,13 +44,41 @@ def read_table_records(
         if isinstance(row, DataError):
             yield row
             continue
+        group = row.cells.get("group", "").strip() or None
+        record = Record(row.cells["text"], [], row.place, group=group, fields=row.fields)
         try:
-            text, marks = _marked(row) if labelled else (row.cells["text"], [])
+            if not labelled:
+                yield record
+            elif task := _label_studio_task(row, options):
+                yield replace(task, record=record)
+            else:
+                text, marks = _marked(row)
+                yield replace(record, text=text, marks=marks)
         except DataError as problem:
             yield DataError(f"{row.place}: {problem}")
-        else:
-            group = row.cells.get("group", "").strip() or None
-            yield Record(text, marks, row.place, group=group, fields=row.fields)
+
+
+def _label_studio_task(row: TableRow, options: ReadOptions) -> Task | None:
+    """Its CSV has the rows of JSON-MIN, with lists written as JSON in the cells."""
+    cell = row.cells["label"].strip()
+    if "annotation_id" not in row.fields and not cell.startswith("[{"):
+        return None
+    label = parse_json(cell) if cell.startswith("[{") else _json_or_text(cell)
+    document = {name: _json_or_text(value) for name, value in row.fields.items()}
+    has_regions = any(map(label_studio.are_regions, (label, *document.values())))
+    if cell and not has_regions:
+        return None  # a class for the whole text, whose target is found as in any table
+    name = options.label_column or ("label" if label_studio.are_regions(label) else "sense")
+    document |= {name: label, "text": row.cells["text"], "annotator": None, "annotation_id": None}
+    task = read_document(document, row.place, ReadOptions(), labelled=True)
+    return task if isinstance(task, Task) else None
+
+
+def _json_or_text(cell: str) -> Any:
+    with suppress(DataError):
+        if cell.startswith("["):
+            return parse_json(cell)
+    return cell
 
 
 def _marked(row: TableRow) -> tuple[str, list[Mark]]:
@@ -55,10 +88,8 @@ def _marked(row: TableRow) -> tuple[str, list[Mark]]:
     )
     if not text.strip():
         raise DataError("the row has no text")
-    if "annotation_id" in row.fields and not label:  # a Label Studio task with no span
-        return text, []
-    if label.startswith("[{") and label_studio.are_regions(regions := parse_json(label)):
-        return text, read_marks(text, label_studio.to_spans(text, regions))
+    if label in _SPREADSHEET_ERRORS:
+        raise DataError(f"the label is a spreadsheet's error, {label}")
 
     if first or last:
         start = _offset(first, "start")

@@ -8,7 +8,7 @@ from ..errors import DataError
 from .csv_rows import read_csv_rows
 from .header import Columns, Row, find_roles, plain_name
 from .streams import Input
-from .xlsx_rows import is_workbook, read_xlsx_rows
+from .xlsx_rows import BadCell, is_workbook, read_xlsx_rows
 
 
 class TableRow(NamedTuple):
@@ -41,7 +41,12 @@ def read_table(
             continue
         number, cells = row
         place = f"{source.name}:{number}"
-        if not any(cell.strip() for cell in cells) or _is_repeat(cells, header):
+        if workbook and (fault := _fault(cells, roles)):
+            yield DataError(f"{place}: {fault}")
+            continue
+        if not any(cell.strip() for cell in cells if not isinstance(cell, BadCell)):
+            continue
+        if _is_repeat(cells, header):
             continue
         # In a sheet, a cell past the header is only a note in the margin.
         if not workbook and any(cell.strip() for cell in cells[len(header) :]):
@@ -51,8 +56,18 @@ def read_table(
             )
             continue
         cells += [""] * (len(header) - len(cells))
-        fields = {name: cells[i] for name, i in others.items() if plain[i] or cells[i]}
+        fields = {name: str(cells[i]) for name, i in others.items() if plain[i] or cells[i]}
         yield TableRow(place, {role: cells[index] for role, index in roles.items()}, fields)
+
+
+def _fault(cells: list[str], roles: dict[str, int]) -> str | None:
+    """What is wrong with a cell that is needed. A formula copied below the data does no harm."""
+    needed = [cells[index] for index in roles.values() if index < len(cells)]
+    faults = [cell.fault for cell in needed if isinstance(cell, BadCell)]
+    is_spare = len(faults) < len(roles) and not any(
+        cell.strip() for cell in cells if not isinstance(cell, BadCell)
+    )
+    return faults[0] if faults and not is_spare else None
 
 
 def _field_names(header: list[str], used: set[int]) -> dict[str, int]:

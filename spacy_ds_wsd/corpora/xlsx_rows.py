@@ -15,8 +15,23 @@ from . import limits
 from .cells import unescape_xlsx
 from .header import HEADER_ROWS, Columns, Row, find_roles, no_header
 from .streams import Input, without_surrogates
+from .xlsx_layout import read_layout
 
 MAX_ROWS = 1_048_576  # Excel's own limit
+
+
+class BadCell(str):
+    """A cell that holds no usable value. That matters only in a column that is needed."""
+
+    fault: str
+
+    @classmethod
+    def of(cls, shown: str, row: int, column: int, fault: str) -> "BadCell":
+        from openpyxl.utils import get_column_letter
+
+        cell = cls(shown)
+        cell.fault = f"cell {get_column_letter(column)}{row} holds {fault}"
+        return cell
 
 
 def read_xlsx_rows(source: Input, columns: Columns, sheet: str | None) -> Iterator[Row]:
@@ -92,11 +107,30 @@ def _read(name: str, book: Any, columns: Columns, wanted: str | None) -> Iterato
 
 
 def _rows(name: str, sheet: Any) -> Iterator[Row]:
+    """A merged range gives its value to each of its rows, in its first column."""
+    with sheet._get_source() as sheet_xml:
+        layout = read_layout(sheet_xml)
+    merged: dict[int, tuple[int, str]] = {}  # by column, the range's last row and its value
     sheet.reset_dimensions()  # some programs state them wrongly
     for number, cells in enumerate(sheet.iter_rows(), 1):
         if number > MAX_ROWS:
             raise DataError(f"{name}:{number}: past the limit of {MAX_ROWS:,} rows")
-        yield number, [_text(cell) for cell in cells]
+        row = [_text(cell) for cell in cells]
+        for column in layout.uncomputed.get(number, ()):
+            fault = "a formula with no value. Open the workbook in a spreadsheet, and save it"
+            _put(row, column, BadCell.of("", number, column, fault))
+        merged = {column: one for column, one in merged.items() if one[0] >= number}
+        if any(row):
+            for column, (_, value) in merged.items():
+                _put(row, column, value)
+        for column, last in layout.merges.get(number, ()):
+            merged[column] = last, row[column - 1] if column <= len(row) else ""
+        yield number, row
+
+
+def _put(row: list[str], column: int, value: str) -> None:
+    row += [""] * (column - len(row))
+    row[column - 1] = value
 
 
 def _text(cell: Any) -> str:
@@ -104,6 +138,8 @@ def _text(cell: Any) -> str:
     value = cell.value
     if value is None:
         return ""
+    if cell.data_type == "e":
+        return BadCell.of(value, cell.row, cell.column, f"the error {value}")
     if isinstance(value, str):
         return without_surrogates(unescape_xlsx(value))
     if isinstance(value, bool):

@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..corpora.locate import fold, fold_label
-from ..corpora.reading import ReadOptions, read_labelled
+from ..corpora.reading import NoLabels, ReadOptions, read_labelled
 from ..corpora.records import Record
 from ..errors import DataError, WsdWarning
 from ..evaluation.grading import Grade
@@ -65,13 +65,19 @@ def audit(
     records: list[Record] = []
     for path in paths:
         try:
-            for record in read_labelled(path, options, unreadable):
-                findings += _of_record(record)
-                usable = [mark for mark in record.marks if IGNORANCE not in mark.labels]
-                records.append(replace(record, marks=usable))
+            with warnings.catch_warnings():
+                warnings.simplefilter("error", NoLabels)  # it comes after the last record
+                for record in read_labelled(path, options, unreadable):
+                    findings += _of_record(record)
+                    usable = [mark for mark in record.marks if IGNORANCE not in mark.labels]
+                    records.append(replace(record, marks=usable))
         except DataError as problem:
             unreadable(problem)
+        except NoLabels as warning:
+            message = "no label was found in this file, so training leaves it out"
+            findings += [Finding(WARNING, "unused-file", file, message) for file in warning.files]
     if not any(mark.labels for record in records for mark in record.marks):
+        findings = [finding for finding in findings if finding.kind != "unused-file"]
         if not any(finding.severity == ERROR for finding in findings):
             findings.append(Finding(ERROR, "no-labels", str(paths[0]), "there is no usable label"))
         return Audit(0, findings, [])
@@ -102,15 +108,19 @@ def _by_place(finding: Finding) -> tuple[str, int]:
     return (file, int(line)) if line.isdecimal() else (finding.place, 0)
 
 
+def _place(labelled: Labelled, row: int) -> str:
+    return labelled.marks[row].place or labelled.records[row].place
+
+
 def _of_record(record: Record) -> Iterator[Finding]:
     for mark in record.marks:
         word = record.text[mark.start : mark.end]
         if not mark.labels:
             message = f"{word!r} has no label, so training leaves it out"
-            yield Finding(WARNING, "unlabelled", record.place, message)
+            yield Finding(WARNING, "unlabelled", mark.place or record.place, message)
         if IGNORANCE in mark.labels:
             message = f"{word!r} is labelled {IGNORANCE!r}, which means ignorance, not a sense"
-            yield Finding(ERROR, "reserved-label", record.place, message)
+            yield Finding(ERROR, "reserved-label", mark.place or record.place, message)
     for one, other in pairwise(sorted(record.marks, key=lambda mark: mark.start)):
         if other.start < one.end:
             message = f"the targets at {one.start}-{one.end} and {other.start}-{other.end} overlap"
@@ -125,7 +135,7 @@ def _off_boundary(labelled: Labelled) -> Iterator[Finding]:
                 f"off a token boundary. Training would use {span.text!r}, at "
                 f"{span.start_char}-{span.end_char}"
             )
-            yield Finding(ERROR, "boundary", record.place, message)
+            yield Finding(ERROR, "boundary", mark.place or record.place, message)
 
 
 def _other_words(labelled: Labelled, trainer: Trainer) -> Iterator[Finding]:
@@ -147,7 +157,7 @@ def _other_words(labelled: Labelled, trainer: Trainer) -> Iterator[Finding]:
                 f"{labelled.spans[row].text!r} does not look like a form of {lemma!r}, but would "
                 "be tagged as one. Check the offsets, or list it in an inventory"
             )
-            yield Finding(WARNING, "other-word", labelled.records[row].place, message)
+            yield Finding(WARNING, "other-word", _place(labelled, row), message)
 
 
 def _duplicates(labelled: Labelled, texts: Sequence[int]) -> Iterator[Finding]:
@@ -159,7 +169,7 @@ def _duplicates(labelled: Labelled, texts: Sequence[int]) -> Iterator[Finding]:
         if (first := seen.setdefault(key, row)) == row:
             continue
         here, there = labelled.marks[row].labels, labelled.marks[first].labels
-        place, earlier = labelled.records[row].place, labelled.records[first].place
+        place, earlier = _place(labelled, row), _place(labelled, first)
         if set(here) & set(there):
             yield Finding(WARNING, "duplicate", place, f"repeats {earlier}, so it counts twice")
         else:
@@ -179,7 +189,7 @@ def _of_senses(labelled: Labelled, senses: Senses, terms: Sequence[Term]) -> Ite
         for label in [*known, *sorted(rows_of, key=lambda one: -len(rows_of[one]))]:
             usual.setdefault(fold_label(label), label)
         for label, rows in rows_of.items():
-            places = [labelled.records[row].place for row in rows]
+            places = [_place(labelled, row) for row in rows]
             if (spelling := usual[fold_label(label)]) != label and label not in known:
                 message = f"the label {label!r} differs from {spelling!r} only by case or spaces"
                 yield from (Finding(ERROR, "spelling", place, message) for place in places)
@@ -189,7 +199,7 @@ def _of_senses(labelled: Labelled, senses: Senses, terms: Sequence[Term]) -> Ite
                 yield Finding(WARNING, "unlisted", places[0], message)
             if len(rows) < MIN_EXAMPLES:
                 yield Finding(WARNING, "few-examples", places[0], _too_few(lemma, label, len(rows)))
-        first = labelled.records[min(rows[0] for rows in rows_of.values())].place
+        first = _place(labelled, min(rows[0] for rows in rows_of.values()))
         for label in known:
             if label not in rows_of:
                 yield Finding(WARNING, "few-examples", first, _too_few(lemma, label, 0))

@@ -1,11 +1,12 @@
 """Suggested examples as files to fill in."""
 
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..corpora.reading import read_labelled
+from ..corpora.reading import NoLabels, read_labelled
 from ..corpora.writing import write_jsonl, write_table
 from ..errors import ConfigError, DataError
 from ..report.formats import text_output
@@ -26,10 +27,12 @@ def check_replaceable(path: Path) -> None:
     if not path.is_file() or not path.stat().st_size:
         return
     try:
-        blank = all(
-            record.marks and not any(mark.labels for mark in record.marks)
-            for record in read_labelled(path)
-        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", NoLabels)
+            blank = all(
+                record.marks and not any(mark.labels for mark in record.marks)
+                for record in read_labelled(path)
+            )
     except DataError:
         blank = False
     if not blank:

@@ -42,7 +42,10 @@ edits = st.lists(
     max_size=4,
 )
 names = st.sampled_from(
-    ["text", "spans", "start", "end", "label", "labels", "data", "annotations", "result", "value"]
+    [
+        *("text", "spans", "start", "end", "label", "labels", "data", "annotations", "result"),
+        *("value", "choices", "taxonomy", "sense", "id", "start_offset", "answer", "accept"),
+    ]
 )
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 7) | st.floats() | st.just("a bank") | st.text(),
@@ -89,7 +92,15 @@ def test_json_of_any_shape(save, fields, value):
     span = {"start": 2, "end": 6, "labels": value} | fields
     documents = [fields, {"text": "a bank", "spans": [span]}, {"text": "a bank", "label": [span]}]
     documents.append({"data": {"text": "a bank"}, "annotations": value})
+    documents.append({"data": {"text": "a bank"}, "annotations": [{"result": [{"value": span}]}]})
+    documents += [{"text": "a bank", "label": [[2, 6, "x"], value]}, {"text": "a bank"} | fields]
     check(save("a.jsonl", "\n".join(map(json.dumps, documents))))
+
+
+@given(edits)
+def test_damaged_brat(save, changes):
+    save("a.txt", "a\r\nbank")
+    check(save("a.ann", edited(b"T1\tx 0 1;2 6\ta bank\nA1\tSense T1 y\n", changes)))
 
 
 @pytest.mark.parametrize("name", INVENTORIES)
