@@ -6,6 +6,7 @@ from typing import Any
 from ..evidence.arrays import Arrays
 from ..lexicon.inventory import Inventory
 from .base import Finder
+from .english import EnglishFinder
 from .terms import Terms
 from .wordnet import WordNetFinder
 
@@ -13,4 +14,5 @@ from .wordnet import WordNetFinder
 FINDERS: dict[str, Callable[[Inventory, Mapping[str, Any], Arrays], Finder]] = {
     Terms.kind: Terms.from_state,
     WordNetFinder.kind: WordNetFinder,
+    EnglishFinder.kind: EnglishFinder,
 }

@@ -40,10 +40,19 @@ def kind_of(parts: Iterable[int], likeliest: int, inflected: bool) -> int:
 
 
 def spelling_key(words: Sequence[str]) -> int:
+    return _key(map(get_string_id, words))
+
+
+def _key(words: Iterable[int]) -> int:
     key = 0
     for word in words:
-        key = (key + get_string_id(word)) * int(GOLDEN_64) & _KEPT_BITS
+        key = (key + word) * int(GOLDEN_64) & _KEPT_BITS
     return key
+
+
+def _extended(keys: Ints | int, words: Ints) -> Ints:
+    """One step of `_key`, for many spellings."""
+    return (keys + words) * GOLDEN_64 & np.uint64(_KEPT_BITS)
 
 
 class Spellings:
@@ -61,18 +70,38 @@ class Spellings:
         self.kinds, self.continues = arrays["kinds"], arrays["continues"]
         self.whole = arrays["whole"] / 255
 
+    def singles(self, tokens: Tokens) -> Ints:
+        """The row of each token."""
+        return tokens.derived(self._singles)
+
+    def _singles(self, tokens: Tokens) -> Ints:
+        return self.index(_extended(0, tokens.column(LOWER)))
+
+    def pairs(self, tokens: Tokens, firsts: Ints, seconds: Ints) -> Ints:
+        """The rows that the words at two positions would have side by side."""
+        words = tokens.column(LOWER)
+        return self.index(_extended(_extended(0, words[firsts]), words[seconds]))
+
+    def rows(self, tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
+        """The rows of some spans, few of which have several words."""
+        rows, words = self.singles(tokens)[starts], tokens.column(LOWER)
+        if len(long := (ends - starts > 1).nonzero()[0]):
+            spans = (words[starts[one] : ends[one]].tolist() for one in long.tolist())
+            keys = [_key(word for word in span if word != HYPHEN) for span in spans]
+            rows[long] = self.index(np.array(keys, dtype=np.uint64))
+        return rows
+
     def match(self, tokens: Tokens) -> tuple[Ints, Ints, Ints, Ints]:
         """The row of each token; then the starts, ends and rows of all longer matches."""
         words = tokens.column(LOWER)
-        keys = words * GOLDEN_64 & np.uint64(_KEPT_BITS)
-        singles = self.index(keys)
+        singles = self.singles(tokens)
         starts = self.continues.take(singles).nonzero()[0]
-        keys, ends = keys.take(starts), starts + 1
+        keys, ends = _extended(0, words.take(starts)), starts + 1
         limits = tokens.by_doc.offsets.take(tokens.by_doc.rows.take(starts) + 1)
         found = [np.empty((3, 0), dtype=np.intp)]
         while len(starts):
             ends = ends + (words.take(ends, mode="clip") == HYPHEN)
-            keys = (keys + words.take(ends, mode="clip")) * GOLDEN_64 & np.uint64(_KEPT_BITS)
+            keys = _extended(keys, words.take(ends, mode="clip"))
             rows = np.where(ends < limits, self.index(keys), self.index.missing)
             ends = ends + 1
             found.append(np.array([starts, ends, rows]).compress(self.readings.sizes[rows], axis=1))

@@ -78,12 +78,14 @@ class Ensemble:
         learned = type(combiner) is Learned
         key = 0 if learned else id(combiner), cheap
         if (fusion := self._fusions.get(key)) is None:
+            by_fit = any(source.gives_fit for source in self.sources.values())
             if cheap:
-                fusion = Fusion.fit(combiner, self.held_out.of_sources(np.array(self._cheap)))
+                theirs = self.held_out.of_sources(np.array(self._cheap))
+                fusion = Fusion.fit(combiner, theirs, by_fit=by_fit)
             elif learned and (stored := under("learned", self.arrays)):
                 fusion = Fusion(combiner, stored)
             else:
-                fusion = Fusion.fit(combiner, self.held_out)
+                fusion = Fusion.fit(combiner, self.held_out, by_fit=by_fit)
             self._fusions[key] = fusion
         return fusion
 

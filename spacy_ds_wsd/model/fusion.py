@@ -11,18 +11,20 @@ from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from .combiners import Combiner, Verdict
 from .held_out import HeldOut
+from .misfit import fit_misfit, misfit
 from .novelty import fit_novelty, novelty
 
 
 @dataclass(frozen=True)
 class Fusion:
-    """arrays: `trust`, `novelty/…`, and the held-out `true_probs` with their `groups`."""
+    """arrays: `trust`, `novelty/…` or `misfit`, and the held-out `true_probs` and `groups`."""
 
     combiner: Combiner
     arrays: Arrays
 
     @classmethod
-    def fit(cls, combiner: Combiner, held_out: HeldOut) -> "Fusion":
+    def fit(cls, combiner: Combiner, held_out: HeldOut, *, by_fit: bool = False) -> "Fusion":
+        """by_fit: whether ignorance is to come from the sources that say if a sense fits."""
         trust = np.asarray(combiner.fit(held_out), dtype=float)
         verdict = combiner(held_out.masses, trust[held_out.groups].T)
         arrays = {
@@ -30,7 +32,9 @@ class Fusion:
             "true_probs": verdict.probs[held_out.masses.frames.starts + held_out.labels],
             "groups": held_out.groups.astype(np.int32),
         }
-        if combiner.doubts_novelty:
+        if combiner.doubts_novelty and by_fit:
+            arrays["misfit"] = fit_misfit(held_out, verdict.probs)
+        elif combiner.doubts_novelty:
             arrays |= prefixed("novelty", fit_novelty(held_out, verdict))
         return cls(combiner, arrays)
 
@@ -56,6 +60,13 @@ class Fusion:
     def __call__(self, sources: Masses, support: Floats, groups: Ints) -> Verdict:
         verdict = self.combiner(sources, self.trust[groups].T)
         masses = verdict.masses
+        if (weights := self.arrays.get("misfit")) is not None:
+            # A close call shows in the senses' masses, and ignorance is left to say that none fits.
+            frames = masses.frames
+            doubt = misfit(weights, frames, verdict.probs, support)
+            return replace(
+                verdict, masses=Masses(frames, verdict.probs * frames.spread(1 - doubt), doubt)
+            )
         if (alone := masses.frames.sizes == 1).any():
             # A lemma's only sense is the whole frame.
             masses = Masses(masses.frames, masses.belief(), masses.ignorance * ~alone)
@@ -67,5 +78,7 @@ class Fusion:
 def shapes(arrays: Arrays) -> Shapes:
     """What a fusion's arrays should look like. Only some have the signs of novelty."""
     always = {"trust": "groups sources", "true_probs": "examples", "groups": "examples < groups"}
+    if "misfit" in arrays:
+        return always | {"misfit": "2 2*sources+1"}
     signs = dict.fromkeys(("means", "slopes"), "groups sources+1")
     return always | (prefixed("novelty", signs) if under("novelty", arrays) else {})

@@ -104,8 +104,10 @@ class Source:
     weight: float = cast(float, _InstanceDefault(0.3))
     # A field of `Training`, if the source is to be left out when that is empty.
     needs: str | None = None
-    # Whether it calls `Contexts.vectors` in tagging.
+    # Whether it runs an encoder in tagging, as `Contexts.vectors` does.
     uses_encoder: bool = False
+    # Whether its support is the log odds that a sense fits at all, on one scale for all lemmas.
+    gives_fit: bool = False
     # Of its arrays, checked when a model opens. The sizes `lemmas` and `senses` are given.
     shapes: ClassVar[Shapes] = {}
 

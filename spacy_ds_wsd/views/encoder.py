@@ -44,18 +44,25 @@ def _open_tokenizer(path: Path) -> Callable[..., Any]:
     return tokenizer.encode
 
 
+def open_graph(graph: Path | bytes, threads: int = 0) -> Any:
+    """An onnxruntime session. `threads` is as in `OnnxEncoder`."""
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise _missing_extra() from error
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or _default_threads()
+    options.log_severity_level = 4  # its errors are raised as well
+    # Spinning threads would take the cores from the rest of the pipeline.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
 class _Network:
     """A loaded tokenizer and ONNX graph."""
 
     def __init__(self, model: Path, tokenizer: Path, threads: int) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 4  # its errors are raised as well
-        # Spinning threads would take the cores from the rest of the pipeline.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self.session = open_graph(model, threads)
         self.inputs = [node.name for node in self.session.get_inputs()]
         self.output = self.session.get_outputs()[0].name
         self._encode = _open_tokenizer(tokenizer)
@@ -233,6 +240,8 @@ def _load(encoder: OnnxEncoder, threads: int, process: int | None) -> _Network:
         network = _Network(model, tokenizer, threads)
     except ImportError as error:
         raise _missing_extra() from error
+    except ConfigError:
+        raise
     except Exception as error:  # onnxruntime's, or the tokenizer's
         raise ModelError(f"{model} cannot be used as an encoder: {error}") from error
     # Tagging must not be the first to find that a long sentence is too much for the network.

@@ -1,7 +1,9 @@
 """A batch of documents as shared integer columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from spacy.attrs import IS_SPACE, LEMMA, LOWER
@@ -9,6 +11,8 @@ from spacy.tokens import Doc, Token
 
 from ..evidence.arrays import Ints
 from ..evidence.ragged import Ragged
+
+T = TypeVar("T")
 
 # An attribute of our own: the lemma where the pipeline gives one, else the lower-cased word.
 STEM = -1
@@ -30,6 +34,7 @@ class Tokens:
         self._kept = (table[:, 0] == 0).nonzero()[0]
         self._columns = dict(zip(wanted[1:], table.T[1:].take(self._kept, axis=1)))
         self.by_doc = Ragged(np.diff(self._kept.searchsorted(self._with_spaces.offsets)))
+        self._derived: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return len(self._kept)
@@ -42,6 +47,20 @@ class Tokens:
             arrays = [doc.to_array(attr) for doc in self.docs]
             self._columns[attr] = np.concatenate([np.empty(0, np.uint64), *arrays])[self._kept]
         return self._columns[attr]
+
+    def derived(self, compute: Callable[["Tokens"], T]) -> T:
+        """What `compute` makes of the batch, computed once for the finder and all sources."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return self._derived[compute]
+
+    def changed(self, positions: Ints, values: Mapping[int, Any]) -> "Tokens":
+        """A copy with some attributes replaced at some positions. It shares what is `derived`."""
+        other = copy(self)
+        other._columns = self._columns | {attr: self.column(attr).copy() for attr in values}
+        for attr, value in values.items():
+            other._columns[attr][positions] = value
+        return other
 
     @cached_property
     def indices(self) -> Ints:
