@@ -61,10 +61,11 @@ def read_table_records(
 def _label_studio_task(row: TableRow, options: ReadOptions) -> Task | None:
     """Its CSV has the rows of JSON-MIN, with lists written as JSON in the cells."""
     cell = row.cells["label"].strip()
-    if "annotation_id" not in row.fields and not cell.startswith("[{"):
+    fields = {name.lower().replace(" ", "_"): value.strip() for name, value in row.fields.items()}
+    if "annotation_id" not in fields and not cell.startswith("[{"):
         return None
     label = parse_json(cell) if cell.startswith("[{") else _json_or_text(cell)
-    document = {name: _json_or_text(value) for name, value in row.fields.items()}
+    document = {name: _json_or_text(value) for name, value in fields.items()}
     has_regions = any(map(label_studio.are_regions, (label, *document.values())))
     if cell and not has_regions:
         return None  # a class for the whole text, whose target is found as in any table

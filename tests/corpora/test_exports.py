@@ -155,6 +155,13 @@ def test_several_annotators_make_one_document(read, suffix):
     assert read(*rows, suffix=suffix) == [("bank", "river", "shore"), ("bank", "firm")]
 
 
+def test_label_studios_csv_with_other_capitals(save, targets):
+    cell = json.dumps([region(7, 11, labels=["TERM"])]).replace('"', '""')
+    rows = "".join(f'1,7,"{cell}", {sense} ,{TEXT}\n' for sense in "xy")
+    path = save("a.csv", f"Annotation ID,ID,Label,Sense,Text\n{rows}")
+    assert targets(read_labelled(path)) == [("bank", "x", "y")]
+
+
 def test_browser_offsets_with_no_quote(read):
     assert read(task("😀 A bank.", ("label", region(5, 9, labels=["x"])))) == [("bank", "x")]
     with pytest.raises(DataError, match="could cover '苹果' or '果很'"):
