@@ -1,24 +1,23 @@
 """`ds-wsd label` in its own process, with its page open in Chromium."""
 
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
-
 from spacy_ds_wsd.errors import WsdError
 
+from .browser import LAPTOP, Browser, open_browser
+
 DS_WSD = (sys.executable, "-m", "spacy_ds_wsd")
-SIZE = {"width": 1000, "height": 460}
 
 
 @contextmanager
-def label_page(*arguments: Any) -> Iterator[Page]:
-    command = [*DS_WSD, "label", *map(str, arguments), "--port", "0"]
+def label_server(*arguments: Any, port: int = 0) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """Yield the process and its page's address."""
+    command = [*DS_WSD, "label", *map(str, arguments), "--port", str(port)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = ""
@@ -27,28 +26,30 @@ def label_page(*arguments: Any) -> Iterator[Page]:
                     break
             else:
                 raise WsdError(f"The server did not start. {line.strip()}")
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport=SIZE)
-                page.goto(address[0])
-                page.wait_for_selector("#example")
-                yield page
+            yield server, address[0]
         finally:
-            server.terminate()
+            server.kill()
 
 
-def line_shown(page: Page) -> int:
+@contextmanager
+def label_page(*arguments: Any, size: tuple[int, int] = LAPTOP) -> Iterator[Browser]:
+    with label_server(*arguments) as (_, address), open_browser("chromium") as page:
+        page.open(address, size)
+        page.until(lambda: page.text("#text"))
+        yield page
+
+
+def line_shown(page: Browser) -> int:
     """The line of the file that the current example comes from."""
-    return int(page.evaluate("() => state.example.place").rpartition(":")[2])
+    return int(page.run("() => state.example.place").rpartition(":")[2])
 
 
-def answer(page: Page, label: str) -> float:
+def answer(page: Browser, label: str) -> float:
     """Give a label. Returns the milliseconds until the next example is drawn."""
-    return page.evaluate(
+    return page.run(
         """async (label) => {
-          const [started, revision] = [performance.now(), state.revision];
-          await send("answer", label);
-          if (state.revision === revision) throw new Error(byId("message").textContent);
+          const started = performance.now();
+          if (!(await choose(label))) throw new Error(byId("saved").textContent);
           await new Promise(requestAnimationFrame);
           return performance.now() - started;
         }""",
@@ -56,5 +57,5 @@ def answer(page: Page, label: str) -> float:
     )
 
 
-def wait_for_refit(page: Page) -> None:
-    page.wait_for_selector("#status:not(.fitting)", timeout=120_000)
+def wait_for_refit(page: Browser) -> None:
+    page.expect("#status", "up to date")

@@ -104,8 +104,9 @@ def label(
     from ..loading import new_pipeline
     from ..workbench.journal import Journal
     from ..workbench.labelling import Labelling
+    from ..workbench.next_command import train_command
     from ..workbench.preparing import prepare
-    from ..workbench.server import listen, make_server, serve
+    from ..workbench.server import listen, make_app, make_server, serve
 
     if output.resolve() == file.resolve():
         raise ConfigError(f"{output} is the text to label. Name another file with --output.")
@@ -113,16 +114,23 @@ def label(
         # These two can fail, which should not wait until a large corpus has been read.
         listener = stack.enter_context(listen(port))
         journal = stack.enter_context(closing(Journal(output)))
-        nlp = new_pipeline(chosen_base(base), config)
+        nlp = new_pipeline(base := chosen_base(base), config)
         terms = read_inventory(inventory, options.encoding) if inventory else ()
         others = [path for path in labelled or () if path.resolve() != output.resolve()]
         texts, earlier = _read_inputs(file, others, options)
         advisor, labels = prepare(nlp, texts, [*earlier, *journal.records], terms, term or ())
         labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
-        server = make_server(labelling, listener)
+        command = train_command(output, file, others, inventory, base, config, options)
+        caveat = _encoding_caveat([*others, inventory], options)
+        server = make_server(make_app(labelling, command, caveat), listener)
         say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
         serve(server)
-    say(f"The answers are in {output}." if output.exists() else "Nothing was labelled.")
+    if journal.missing:
+        say(f"Warning: an edit removed {len(journal.missing)} answer(s). See {journal.rescue}.")
+    if output.exists():
+        say(f"The answers are in {output}. To train on them:\n{command}\n{caveat}".strip())
+    else:
+        say("Nothing was labelled.")
 
 
 @reads_labels
@@ -172,6 +180,14 @@ def _read_inputs(
         for record in read_labelled(path, replace(own, encoding="utf-8") if _is_utf8(path) else own)
     ]
     return read_texts(file, for_text), earlier
+
+
+def _encoding_caveat(paths: Sequence[Path | None], options: ReadOptions) -> str:
+    """`train` reads all its files in one encoding, and the answers are in UTF-8."""
+    if options.encoding == ReadOptions.encoding:
+        return ""
+    names = ", ".join(path.name for path in paths if path and not _is_utf8(path))
+    return names and f"First save {names} as UTF-8, as the answers are."
 
 
 def _is_utf8(path: Path) -> bool:

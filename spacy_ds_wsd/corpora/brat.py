@@ -20,7 +20,8 @@ _OTHER = re.compile(r"([AMNER]\S+|#\S*|\*)(\s.*)?")  # events, relations, notes 
 
 
 def text_path(annotations: Path) -> Path:
-    return annotations.with_name(re.sub(r"(?i)\.ann(?=(\.gz)?$)", ".txt", annotations.name))
+    name = re.sub(r"\.ANN(?=(\.gz)?$)", ".TXT", annotations.name)
+    return annotations.with_name(re.sub(r"(?i)\.ann(?=(\.gz)?$)", ".txt", name))
 
 
 def read_brat(path: Path, encoding: str) -> Iterator[Task | DataError]:

@@ -10,18 +10,21 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, package: str = __package__, /, **values: Any) -> str:
+    """package: the one that has the template. It may extend those of this package."""
     # The page's policy runs only the script that has this nonce.
-    page = _environment().get_template(template).render(nonce=secrets.token_hex(12), **values)
+    page = (
+        _environment(package).get_template(template).render(nonce=secrets.token_hex(12), **values)
+    )
     return without_surrogates(page)
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+def _environment(package: str) -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -52,8 +52,6 @@ class Assessment:
             return "typical of contexts with no label yet"
         if answer.bpa[IGNORANCE] >= 0.5:
             return "little evidence"
-        if answer.conflict >= 0.5:
-            return "the sources disagree"
         first, second = list(answer.probs.values())[:2]
         return "a close call" if first - second < 0.5 else "unlike the labelled examples"
 

@@ -1,217 +1,186 @@
-"""A person's run of answers, with a model that is refitted behind them."""
+"""A person's run of answers: what they can do, and which example comes next."""
 
 import secrets
-import threading
-from collections import Counter
-from itertools import islice, takewhile
-from typing import Any
+from collections import defaultdict
+from functools import cached_property
+from itertools import chain, islice
 
+from ..corpora.records import Mark, Record
 from ..errors import DataError, WsdError
-from ..evidence.masses import IGNORANCE
-from .advisor import Advisor, Assessment
+from .advisor import Advisor
+from .entries import Edit, Given, example_id, surroundings_id
 from .journal import Journal
 from .pool import Labels
-
-# Ranked ahead, so that no answer waits for a refit.
-QUEUE = 30
-# With fewer labels of a term, its model's confidence is mostly the default weights'.
-MIN_LABELS_FOR_ESTIMATE = 10
-MAX_LABEL_CHARS = 100
+from .refitting import Refitter
+from .senses import Senses
+from .steps import Step, Steps
 
 
 class OutOfStep(WsdError):
-    """An answer is for another example than the current one, as from a second tab."""
+    """A request is about a state that has passed, as from a second tab."""
 
 
 class Labelling:
-    """Safe to call from several threads.
+    """For one thread at a time. Each action returns once it is on disk.
 
-    labels: those so far, in order. The journal's marks are the last of them.
+    labels: those so far, in order. The journal's entries are the last of them.
     """
 
     def __init__(self, advisor: Advisor, labels: Labels, journal: Journal) -> None:
         self.advisor, self.pool, self.journal = advisor, advisor.pool, journal
-        # Rows are numbered afresh by each run, so a page must say which run it shows.
+        # Rows are numbered afresh by each run, so a request that names one must name the run.
         self.run = secrets.token_hex(8)
-        self._labels = dict(labels)
-        # Undo removes a line, so it stops at one that does not hold exactly one answer.
-        single = sum(1 for _ in takewhile(lambda r: len(r.marks) == 1, reversed(journal.records)))
-        self._history = list(self._labels)[len(labels) - single :]
-        # Senses only ever join the end, so that a key keeps its meaning.
-        self._senses = {
-            term.lemma: {sense.label: sense.definition for sense in term.senses}
-            for term in advisor.trainer.terms
-        }
-        for row, given in labels.items():
-            self._meet(row, given)
-        self._changed = threading.Condition()
-        self._revision = self._fitted = 0
-        self._closed = False
-        self._problem: str | None = None
-        self._current: int | None = None
-        self._assessment, self._queue, self._estimates = self._refit(self._labels)
-        self._advance()
-        self._worker = threading.Thread(target=self._keep_fitted, daemon=True)
-        self._worker.start()
+        self.revision = 0
+        self.steps = Steps(journal)
+        rows, others = list(labels), len(labels) - len(journal.entries)
+        self._elsewhere = {row: labels[row] for row in rows[:others]}
+        self._rows: dict[str, int | None] = dict(zip(journal.entries, rows[others:]))
+        by_term = ((self.pool.lemma(row), given) for row, given in self._elsewhere.items())
+        self.senses = Senses(advisor.trainer.terms, by_term)
+        self._read_journal()
+        self.refitter = Refitter(advisor, self.labels)
+        self._undone_rows: list[int] = []  # they come first, the latest one before the others
+        self._spare_rows: list[int] = []
+        self.current: int | None = self._next_row()
 
-    def answer(self, row: int, label: str | None) -> None:
-        """Label the current example, or with None skip it. Returns once that is on disk."""
-        with self._changed:
-            self._expect(row)
-            labels = () if label is None else (self._spelling(self.pool.lemma(row), label),)
-            self.journal.append(self.pool.record(row, labels))
-            self._labels[row] = labels
-            self._history.append(row)
-            self._meet(row, labels)
-            self._advance()
-            self._touch()
+    def refresh(self) -> None:
+        """Take in what other programs have done to the file. Call it before each action."""
+        earlier = self.journal.digest
+        try:
+            self.journal.refresh()
+        finally:
+            if self.journal.digest != earlier:
+                self.steps.forget_done()
+                self._follow_journal()
 
-    def undo(self, row: int | None) -> None:
-        """Take back the last answer, and show its example again. `row` is the current one."""
-        with self._changed:
-            self._expect(row)
-            if not self._history:
-                raise DataError("There is nothing to undo.")
-            self.journal.pop()
-            if self._current is not None:
-                self._queue.insert(0, self._current)
-            self._current = self._history.pop()
-            self._forget(self._current)
-            self._touch()
+    def expect(self, run: object, row: object) -> str | None:
+        """The current example's id, if it is that row of that run."""
+        if run != self.run:
+            raise OutOfStep("The server was restarted. Here is its current example.")
+        if row != self.current:
+            raise OutOfStep("That example was answered elsewhere. Here is the current one.")
+        return None if self.current is None else self.id_of(self.current)
 
-    def state(self) -> dict[str, Any]:
-        """All that the page shows, as JSON values."""
-        with self._changed:
-            pool, is_open = self.pool, self.pool.still_open(self._labels)
-            counts = self._counts(self._labels)
-            last = self._history[-1] if self._history else None
-            return {
-                "run": self.run,
-                "revision": self._revision,
-                "example": None if self._current is None else self._example(self._current),
-                "last": None
-                if last is None
-                else {"term": pool.lemma(last), "labels": self._labels[last]},
-                "terms": [
-                    {
-                        "term": lemma,
-                        "labels": counts[lemma],
-                        "left": int(is_open[rows].sum()),
-                        "accuracy": self._estimates.get(lemma),
-                    }
-                    for lemma, rows in pool.by_lemma.items()
-                ],
-                "skipped": sum(not labels for labels in self._labels.values()),
-                "fitting": self._fitted != self._revision,
-                "problem": self._problem,
-                "file": self.journal.path.name,
-            }
+    def answer(self, name: str, label: str | None) -> None:
+        """Label an example, or with None skip it. It may be from an earlier run's page."""
+        if (row := self.row_of(name)) is None:
+            raise OutOfStep("That was not saved: the example is not in this run's text.")
+        labels = self._spelled(self.pool.lemma(row), label)
+        if (entry := self.journal.entries.get(name)) is None:
+            record = self.pool.record(row)
+            self._do(Step("answer", [Edit(name, record, record.marks[0], None, labels)]))
+        elif entry.mark.labels != labels:
+            raise OutOfStep(
+                "That was not saved: the example was answered elsewhere. Change it in the history."
+            )
 
-    def settle(self) -> None:
-        """Wait until the model has seen every answer."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._fitted == self._revision)
+    def change(self, name: str, label: str | None, was: Given) -> None:
+        """Replace an earlier answer or skip, which the user saw as `was`."""
+        if (entry := self.journal.entries.get(name)) is None:
+            raise OutOfStep("That was not saved: the answer is no longer in the file.")
+        labels = self._spelled(self.term_of(name, entry.record, entry.mark), label)
+        if entry.mark.labels == labels:
+            return
+        if entry.mark.labels != was:
+            raise OutOfStep("That was not saved: the answer was changed elsewhere meanwhile.")
+        self._do(Step("change", [Edit(name, entry.record, entry.mark, was, labels)]))
+
+    def rename(self, term: str, old: str, new: str) -> None:
+        """In every answer of the file. If the term has a sense `new`, the two are merged."""
+        new = self.senses.spelling(term, new, besides=old)
+        edits = [
+            Edit(name, one.record, one.mark, labels, _renamed(labels, old, new))
+            for name, one in self.journal.entries.items()
+            if old in (labels := one.mark.labels)
+            and self.term_of(name, one.record, one.mark) == term
+        ]
+        if not edits:
+            raise DataError(f"No answer in {self.journal.path.name} gives {term} the sense {old}.")
+        if new != old:
+            self.senses.put_beside(term, old, new)
+            self._do(Step("rename", edits, ((old,), (new,))))
+
+    def restore(self) -> None:
+        """Put back the answers that an outside edit removed."""
+        if not (missing := self.journal.missing.items()):
+            raise DataError("No answer is missing.")
+        edits = [Edit(name, one.record, one.mark, None, one.mark.labels) for name, one in missing]
+        self._do(Step("restore", edits))
+
+    def undo(self) -> None:
+        """An answer that is taken back is asked for again."""
+        step = self.steps.undo()
+        if step.kind == "answer" and (row := self.row_of(step.edits[0].id)) is not None:
+            if self.current is not None:
+                self._undone_rows.append(self.current)
+            self.current = row
+        self._follow_journal()
+
+    def redo(self) -> None:
+        self.steps.redo()
+        self._follow_journal()
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        self._worker.join()
+        self.refitter.close()
 
-    def _expect(self, row: int | None) -> None:
-        if row != self._current:
-            raise OutOfStep("That example was answered elsewhere. Here is the current one.")
+    def id_of(self, row: int) -> str:
+        record = self.pool.record(row)
+        name = example_id(record.text, record.marks[0])
+        if self._rows.get(name) is None:
+            self._rows[name] = row
+        return name
 
-    def _spelling(self, lemma: str, label: str) -> str:
-        """A typed sense that differs from a known one by case or spaces is that one."""
-        known = self._senses.get(lemma, {})
-        if label in known:
-            return label
-        label = " ".join(label.split())
-        if label in ("", IGNORANCE) or len(label) > MAX_LABEL_CHARS:
-            raise DataError(
-                f"A sense needs a name of 1 to {MAX_LABEL_CHARS} characters, other than "
-                f"{IGNORANCE}, which means ignorance."
-            )
-        return next((sense for sense in known if sense.casefold() == label.casefold()), label)
+    def row_of(self, name: str) -> int | None:
+        """None for an example that was added to the file from outside this run's text."""
+        if name not in self._rows:
+            rows = self._by_surroundings.get(name.partition("-")[0], ())
+            earlier = self._rows.get(self.journal.successors.get(name, ""))
+            self._rows[name] = next((row for row in rows if self.id_of(row) == name), earlier)
+        return self._rows[name]
 
-    def _meet(self, row: int, labels: tuple[str, ...]) -> None:
-        for label in labels:
-            self._senses.setdefault(self.pool.lemma(row), {}).setdefault(label, "")
+    def term_of(self, name: str, record: Record, mark: Mark) -> str:
+        if (row := self.row_of(name)) is not None:
+            return self.pool.lemma(row)
+        return mark.lemma or record.text[mark.start : mark.end].lower()
 
-    def _forget(self, row: int) -> None:
-        """Drop a row's labels, and with them a sense that it alone had, which may be a typo."""
-        lemma, dropped = self.pool.lemma(row), self._labels.pop(row)
-        terms = (term for term in self.advisor.trainer.terms if term.lemma == lemma)
-        kept = {sense.label for term in terms for sense in term.senses} | set(self._tally(lemma))
-        for label in set(dropped) - kept:
-            del self._senses[lemma][label]
+    @cached_property
+    def _by_surroundings(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, (record, mark) in enumerate(zip(self.pool.rows.records, self.pool.rows.marks)):
+            rows[surroundings_id(record.text, mark)].append(row)
+        return rows
 
-    def _advance(self) -> None:
-        is_open = self.pool.still_open(self._labels)
-        self._queue = [row for row in self._queue if is_open[self.pool.originals[row]]]
-        if not self._queue:
-            self._queue = list(islice(self.advisor.rank(self._assessment, self._labels), 5))
-        self._current = self._queue[0] if self._queue else None
+    def _spelled(self, term: str, label: str | None) -> Given:
+        return () if label is None else (self.senses.spelling(term, label),)
 
-    def _touch(self) -> None:
-        self._revision += 1
-        self._changed.notify_all()
+    def _do(self, step: Step) -> None:
+        self.steps.do(step)
+        self._follow_journal()
 
-    def _keep_fitted(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._fitted != self._revision)
-                if self._closed:
-                    return
-                revision, labels = self._revision, dict(self._labels)
-            try:
-                fresh, problem = self._refit(labels), None
-            except Exception as error:  # labelling can go on, and the page says what failed
-                fresh, problem = None, f"The model could not be refitted: {error}"
-            with self._changed:
-                if fresh is not None:
-                    self._assessment, self._queue, self._estimates = fresh
-                self._fitted, self._problem = revision, problem
-                self._changed.notify_all()
+    def _follow_journal(self) -> None:
+        self._read_journal()
+        self.revision += 1
+        if self.current is None or not self.is_open[self.pool.originals[self.current]]:
+            self.current = self._next_row()
+        self.refitter.follow(self.labels)
 
-    def _refit(self, labels: Labels) -> tuple[Assessment, list[int], dict[str, float]]:
-        model, counts = self.advisor.fit(labels), self._counts(labels)
-        assessment = self.advisor.assess(model)
-        estimates = {
-            lemma: estimate
-            for lemma, estimate in self.advisor.estimates(model, assessment, labels).items()
-            if counts[lemma] >= MIN_LABELS_FOR_ESTIMATE
-        }
-        return assessment, list(islice(self.advisor.rank(assessment, labels), QUEUE)), estimates
+    def _read_journal(self) -> None:
+        entries = self.journal.entries.items()
+        rows = ((self.row_of(name), entry.mark.labels) for name, entry in entries)
+        self.labels = self._elsewhere | {row: given for row, given in rows if row is not None}
+        self.is_open = self.pool.still_open(self.labels)
+        self.senses.count(
+            (self.term_of(name, one.record, one.mark), one.mark.labels) for name, one in entries
+        )
 
-    def _counts(self, labels: Labels) -> Counter[str]:
-        return Counter(self.pool.lemma(row) for row in labels if labels[row])
+    def _next_row(self) -> int | None:
+        advice = self.refitter.advice
+        for row in chain(reversed(self._undone_rows), advice.queue, self._spare_rows):
+            if self.is_open[self.pool.originals[row]]:
+                return row
+        self._spare_rows = list(islice(self.advisor.rank(advice.assessment, self.labels), 5))
+        return next(iter(self._spare_rows), None)
 
-    def _tally(self, lemma: str) -> Counter[str]:
-        rows = (row for row in self._labels if self.pool.lemma(row) == lemma)
-        return Counter(label for row in rows for label in self._labels[row])
 
-    def _example(self, row: int) -> dict[str, Any]:
-        record, lemma = self.pool.record(row), self.pool.lemma(row)
-        (mark,) = record.marks
-        answer, tally = self._assessment.answer(row), self._tally(lemma)
-        return {
-            "row": row,
-            "term": lemma,
-            "place": record.place,
-            "reason": self._assessment.reason(row),
-            # Cut here, since JavaScript counts offsets in other units.
-            "before": record.text[: mark.start],
-            "word": record.text[mark.start : mark.end],
-            "after": record.text[mark.end :],
-            "senses": [
-                {
-                    "label": label,
-                    "definition": definition,
-                    "labels": tally[label],
-                    "chance": None if answer is None else answer.probs.get(label, 0.0),
-                }
-                for label, definition in self._senses.get(lemma, {}).items()
-            ],
-        }
+def _renamed(labels: Given, old: str, new: str) -> Given:
+    return tuple(dict.fromkeys(new if label == old else label for label in labels))

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, LOWER
 
 from ..corpora.records import Mark, Record
+from ..corpora.spans import VERDICT_FIELDS
 from ..errors import WsdWarning
 from ..evidence.arrays import Bools, Ints
 from ..finders.base import Finder
@@ -93,7 +94,7 @@ class Pool:
             high, group = last.idx + len(last), group or record.place
         mark = Mark(mark.start - low, mark.end - low, labels, mark.lemma)
         # With Prodigy's fields, a reader would take the old verdict for the new label's.
-        fields = {k: v for k, v in record.fields.items() if k not in ("answer", "accept", "tokens")}
+        fields = {k: v for k, v in record.fields.items() if k not in (*VERDICT_FIELDS, "tokens")}
         return Record(record.text[low:high], [mark], record.place, group=group, fields=fields)
 
 

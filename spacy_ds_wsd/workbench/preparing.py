@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 from spacy.language import Language
@@ -18,6 +19,7 @@ from ..training.labelled import Labelled
 from ..training.trainer import Trainer
 from ..training.upstream import Upstream
 from .advisor import Advisor, variety_views
+from .base_advice import base_advice
 from .pool import PENDING, Pool, find_occurrences, pending
 
 
@@ -60,13 +62,17 @@ def prepare(
         finder = wsd.trained.finder  # it also knows each term's parts of speech
     names = finder.inventory.lemmas
     wanted = {lemma for word in only for lemma in _lemmas(finder, trainer, word)} or set(names)
+    texts = iter(texts)
+    first = list(islice(texts, 100))
+    advice = base_advice(nlp.lang or "", "".join(one.text[:500] for one in first), "".join(wanted))
+    texts = chain(first, texts)
     found = find_occurrences(texts, upstream, finder, [n if n in wanted else None for n in names])
     missing = sorted(wanted - {mark.lemma for record in found for mark in record.marks})
     absent = f"The text has no occurrence of {', '.join(map(repr, missing[:10]))}."
     if not found:
-        raise DataError(absent)
-    if missing:
-        warnings.warn(absent, WsdWarning, stacklevel=2)
+        raise DataError(f"{absent} {advice}".strip())
+    if missing or advice:
+        warnings.warn(f"{absent if missing else ''} {advice}".strip(), WsdWarning, stacklevel=2)
 
     labels = dict(enumerate(mark.labels for record in marked for mark in record.marks))
     named = iter(known.marks)

@@ -7,9 +7,9 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..collector import frozen_heap
-from ..errors import ConfigError, WsdError
+from ..errors import ConfigError
 from ..report.pages import render
-from .labelling import Labelling, OutOfStep
+from .labelling import Labelling
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -29,9 +29,10 @@ _HEADERS = {
 
 def listen(port: int) -> socket.socket:
     try:
+        import filelock  # noqa: F401
         import flask  # noqa: F401
     except ImportError:
-        raise ConfigError('Labelling needs Flask: pip install "spacy-ds-wsd[label]"') from None
+        raise ConfigError('Labelling needs an extra: pip install "spacy-ds-wsd[label]"') from None
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -39,14 +40,14 @@ def listen(port: int) -> socket.socket:
         raise ConfigError(f"Cannot listen on port {port}: {cause}. Try another --port.") from error
 
 
-def make_server(labelling: Labelling, listener: socket.socket) -> "BaseWSGIServer":
+def make_server(app: "Flask", listener: socket.socket) -> "BaseWSGIServer":
     from werkzeug import serving
 
     class Quiet(serving.WSGIRequestHandler):
         def log_request(self, *_: Any, **__: Any) -> None:
             pass
 
-    port, app = listener.getsockname()[1], make_app(labelling)
+    port = listener.getsockname()[1]
     return serving.make_server(
         LOOPBACK, port, app, threaded=True, request_handler=Quiet, fd=listener.fileno()
     )
@@ -64,8 +65,11 @@ def serve(server: "BaseWSGIServer") -> None:
         sys.setswitchinterval(interval)
 
 
-def make_app(labelling: Labelling) -> "Flask":
+def make_app(labelling: Labelling, command: str = "", caveat: str = "") -> "Flask":
+    """command: how to train on the answers. caveat: what must be done before that."""
     from flask import Flask, Response, request
+
+    from .routes import make_routes
 
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 64_000
@@ -73,7 +77,7 @@ def make_app(labelling: Labelling) -> "Flask":
     @app.before_request
     def refuse_strangers() -> Any:
         host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-        # A link from elsewhere may open the page, which holds no data and changes nothing.
+        # A link from elsewhere may open the page, which holds no labels and changes nothing.
         site = "none" if request.path == "/" else request.headers.get("Sec-Fetch-Site", "none")
         if (
             not _OWN_HOST.fullmatch(host)
@@ -88,39 +92,13 @@ def make_app(labelling: Labelling) -> "Flask":
         response.headers.update(_HEADERS)
         return response
 
+    @app.errorhandler(400)
+    def malformed(error: Any) -> Any:
+        return {"error": error.description}, 400
+
     @app.get("/")
     def page() -> str:
-        return render("label.html")
+        return render("label.html", __package__, command=command, caveat=caveat)
 
-    @app.get("/state")
-    def state() -> Any:
-        return {"state": labelling.state()}
-
-    @app.post("/<any(answer, skip, undo):action>")
-    def act(action: str) -> Any:
-        body = request.get_json(silent=True)  # None for a form, which any site could post
-        if not isinstance(body, dict) or not (
-            action == "undo"
-            or (
-                type(body.get("row")) is int
-                and (action == "skip" or type(body.get("label")) is str)
-            )
-        ):
-            return {"error": 'Expected a JSON object with "row", and "label" for an answer.'}, 400
-        if body.get("run") != labelling.run:
-            raise OutOfStep("The server was restarted. Here is its current example.")
-        if action == "undo":
-            labelling.undo(body.get("row"))
-        else:
-            labelling.answer(body["row"], body["label"] if action == "answer" else None)
-        return state()
-
-    @app.errorhandler(WsdError)
-    def refused(error: WsdError) -> Any:
-        return {"error": str(error), **state()}, 409 if isinstance(error, OutOfStep) else 400
-
-    @app.errorhandler(OSError)
-    def not_saved(error: OSError) -> Any:
-        return {"error": f"That was not saved: {error.strerror or error}.", **state()}, 500
-
+    app.register_blueprint(make_routes(labelling))
     return app

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shlex
 import sys
 
 import openpyxl
@@ -99,6 +100,43 @@ def test_mistakes_get_one_clear_error(cli, notes, tmp_path, monkeypatch, argumen
     result = cli(*arguments, notes)
     assert (result.code, result.out, list(tmp_path.iterdir())) == (1, "", [])
     assert words in result.err
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "base"),
+    [
+        ("我喜欢吃苹果。", "苹果", "zh"),
+        ("他是MS患者。", "MS", "zh"),
+        ("私は銀行に行きます。", "銀行", "ja"),
+    ],
+)
+def test_text_without_spaces_gets_the_right_base(cli, tmp_path, text, term, base):
+    (path := tmp_path / "a.txt").write_text(text, "utf-8")
+    error = cli("suggest", path, "--term", term).err
+    assert f"no occurrence of {term!r}" in error and f"--base blank:{base}" in error
+    assert cli("suggest", path, "--term", term, "--base", "blank:zh").code == 0
+    assert "--base" not in cli("suggest", path, "--term", "香蕉", "--base", "blank:zh").err
+
+
+def test_the_train_command_works_as_it_is_given(flask, cli, root, tmp_path, monkeypatch):
+    def answer(server):
+        client = server.app.test_client()
+        example = client.get("/state").json["state"]["example"]
+        client.post("/answer", json={"id": example["id"], "label": "river"})
+        server.server_close()
+
+    monkeypatch.setattr("werkzeug.serving.BaseWSGIServer.serve_forever", answer)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("Satz\nDie bank am Fluss\nEine bank hier\n")
+    (tmp_path / "old.csv").write_text("Satz,Sinn\nDie [bank] zahlt,finance\n")
+    options = "--text-column", "Satz", "--label-column", "Sinn", "--labelled", "old.csv"
+    options += "--inventory", root / "assets" / "inventory.yml", "--term", "bank"
+    done = cli("label", "a.csv", *options, "--base", "blank:de", "-o", "it's $x.jsonl", "--port", 0)
+    monkeypatch.chdir(root)
+    _, *command = shlex.split(done.err.splitlines()[-1])
+    assert command[command.index("--base") + 1] == "blank:de" and "--inventory" in command
+    assert "2 label(s)" in cli(*command).err
+    assert (tmp_path / "it's $x-model").is_dir()
 
 
 def test_label_does_not_write_into_its_own_text(cli, tmp_path):

@@ -1,5 +1,5 @@
+import json
 import os
-import sys
 from contextlib import closing
 
 import pytest
@@ -7,14 +7,16 @@ import pytest
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.corpora.records import Mark, Record
 from spacy_ds_wsd.errors import ConfigError, DataError, WsdWarning
+from spacy_ds_wsd.workbench.entries import Edit, example_id
 from spacy_ds_wsd.workbench.journal import Journal
 
 LINE = '{"text": "a bank", "spans": [{"start": 2, "end": 6, "label": "x"}]}'
-RECORD = Record("é\nbank", [Mark(2, 6, ("y",))])
+MARK = Mark(2, 6)
+ANSWER = Edit(example_id("é\nbank", MARK), Record("é\nbank"), MARK, None, ("y",))
 
 
 @pytest.fixture
-def path(tmp_path):
+def path(flask, tmp_path):
     return tmp_path / "labels.jsonl"
 
 
@@ -26,19 +28,56 @@ def test_each_change_is_on_disk_at_once(path):
     path.write_text(LINE)  # with no line end, as an editor may leave it
     with closing(Journal(path)) as journal:
         assert len(journal.records) == 1
-        journal.append(RECORD)
+        journal.apply([ANSWER])
         assert labels(path) == ["x", "y"]
-        journal.pop()
-        assert labels(path) == ["x"]
-        journal.pop()
-        assert path.read_text() == ""
+        journal.apply([ANSWER.reversed()])
+        assert path.read_text() == f"{LINE}\n"
+
+
+def relabel(journal, index):
+    name, entry = list(journal.entries.items())[index]
+    journal.apply([Edit(name, entry.record, entry.mark, entry.mark.labels, ("z",))])
+
+
+def test_a_change_keeps_all_else(path):
+    spans = [{"start": 0, "end": 1, "label": "x", "by": "me"}, {"start": 2, "end": 6, "label": "x"}]
+    document, odd = {"spans": spans, "text": "b bank"}, f"\ufeff  {LINE}\r\n\r\n".encode()
+    path.write_bytes(odd + json.dumps(document).encode())
+    with closing(Journal(path)) as journal:
+        relabel(journal, 2)
+    spans[1]["label"] = "z"
+    assert json.loads(path.read_bytes().removeprefix(odd)) == document
+
+
+@pytest.mark.parametrize(
+    "more", [{"label": [[2, 6, "x"]]}, {"spans": [{"start": 2, "end": 6}], "answer": "reject"}]
+)
+def test_a_line_of_another_tool_can_be_changed(path, more):
+    path.write_text(json.dumps({"text": "a bank", **more}))
+    with closing(Journal(path)) as journal:
+        relabel(journal, 0)
+    assert labels(path) == ["z"]
+
+
+def test_a_line_broken_meanwhile_is_reported_and_kept(path):
+    path.write_text(f"{LINE}\n")
+    with closing(Journal(path)) as journal:
+        path.write_text(f"{LINE}\n{{oops")
+        journal.refresh()
+        journal.apply([ANSWER])
+        assert "labels.jsonl:2: not valid JSON" in journal.problems[0]
+        assert len(path.read_text().splitlines()) == 3
+        path.write_text(LINE, "utf-16")
+        journal.refresh()
+        with pytest.raises(DataError, match="not saved"):
+            journal.apply([ANSWER])
 
 
 @pytest.mark.parametrize("length", [1, 12, len(LINE) - 1])
 def test_a_line_cut_short_by_a_crash_is_dropped(path, length):
     path.write_text(f"{LINE}\n{LINE[:length]}")
     with pytest.warns(WsdWarning, match="unfinished"), closing(Journal(path)) as journal:
-        journal.append(RECORD)
+        journal.apply([ANSWER])
     assert labels(path) == ["x", "y"]
 
 
@@ -59,19 +98,20 @@ def test_a_full_disk_leaves_no_trace(path, monkeypatch):
     with closing(Journal(path)) as journal:
         monkeypatch.setattr(os, "fsync", full)
         with pytest.raises(OSError, match="No space"):
-            journal.append(RECORD)
+            journal.apply([ANSWER])
     assert labels(path) == ["x"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the lock needs fcntl")
 def test_two_servers_cannot_share_a_file(path):
-    with closing(Journal(path)), pytest.raises(ConfigError, match="in use"):
-        Journal(path)
+    with closing(Journal(path)):
+        path.unlink()  # as an editor does that replaces it
+        with pytest.raises(ConfigError, match="in use"):
+            Journal(path)
 
 
 def test_only_a_new_file_that_stayed_empty_is_removed(path):
     Journal(path).close()
-    assert not path.exists()
+    assert not list(path.parent.iterdir())
     path.touch()
     Journal(path).close()
     assert path.exists()

@@ -32,7 +32,7 @@ def client(labelling):
 
 @pytest.fixture
 def body(labelling):
-    return {"run": labelling.run, "row": labelling.state()["example"]["row"], "label": "a"}
+    return {"run": labelling.run, "row": labelling.current, "label": "a"}
 
 
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1:8765", "LOCALHOST:9000"])
@@ -77,11 +77,33 @@ def test_an_answer_sent_twice_counts_once(client, body):
     assert [client.post("/answer", json=body).status_code for _ in "12"] == [200, 409]
 
 
+def test_a_request_that_the_page_repeats_is_done_once(client, labelling):
+    for label in "ab":
+        state = client.get("/state").json["state"]
+        answer = {"id": state["example"]["id"], "label": label}
+        state = client.post("/answer", json=answer).json["state"]
+    undo = {"digest": state["digest"], "ticket": "1"}
+    assert [client.post("/undo", json=undo).json["changed"] for _ in "12"] == [True, False]
+    assert client.post("/undo", json=undo | {"ticket": "2"}).status_code == 409
+    assert len(labelling.journal.entries) == 1
+
+
+@pytest.mark.parametrize("action", ["change", "rename", "redo", "restore"])
+@pytest.mark.parametrize("odd", [None, 1, [[]], "\ud800"])
+def test_malformed_requests_change_nothing(client, body, labelling, action, odd):
+    name = client.post("/answer", json=body).json["state"]["last"]["id"]
+    before = labelling.journal.path.read_bytes()
+    fields = dict.fromkeys(("was", "term", "sense", "to", "digest", "label"), odd)
+    reply = client.post(f"/{action}", json={"id": name, **fields})
+    assert reply.status_code in (400, 409) and reply.json["error"]
+    assert labelling.journal.path.read_bytes() == before
+
+
 def test_an_answer_that_cannot_be_saved_stays_on_the_page(client, body, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Journal, "append", full)
+    monkeypatch.setattr(Journal, "apply", full)
     reply = client.post("/answer", json=body).json
     assert "not saved: No space" in reply["error"]
     assert reply["state"]["example"]["row"] == body["row"]

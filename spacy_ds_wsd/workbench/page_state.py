@@ -1,0 +1,129 @@
+"""A labelling run as the JSON values that its page draws."""
+
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+from ..corpora.locate import fold
+from ..corpora.records import Mark, Record
+from .entries import Entry
+from .labelling import Labelling
+from .steps import Step
+
+# The text on each side of a target in the history's list.
+HISTORY_CHARS = 45
+
+
+def state(labelling: Labelling, shown: str | None = None) -> dict[str, Any]:
+    """shown: the example on the page, which stays there until it has an answer."""
+    pool, journal, refitter = labelling.pool, labelling.journal, labelling.refitter
+    row = labelling.row_of(shown) if shown else None
+    if row is None or not labelling.is_open[pool.originals[row]]:
+        row = labelling.current
+    counts = Counter(pool.lemma(row) for row, labels in labelling.labels.items() if labels)
+    last = next(reversed(journal.entries.items()), None)
+    unreadable = [f"{problem}. `train` will refuse the file." for problem in journal.problems[:1]]
+    return {
+        "run": labelling.run,
+        "revision": labelling.revision,
+        "digest": journal.digest,
+        "example": None if row is None else _example(labelling, row),
+        "last": last and _listed(labelling, *last),
+        "undo": _step(labelling, labelling.steps.to_undo()),
+        "redo": _step(labelling, labelling.steps.to_redo()),
+        "terms": [
+            {
+                "term": lemma,
+                "labels": counts[lemma],
+                "left": int(labelling.is_open[rows].sum()),
+                "accuracy": refitter.advice.estimates.get(lemma),
+            }
+            for lemma, rows in pool.by_lemma.items()
+        ],
+        "skipped": sum(not labels for labels in labelling.labels.values()),
+        "fitting": refitter.is_behind,
+        "problem": next(iter(unreadable), refitter.problem),
+        "missing": len(journal.missing),
+        "rescue": journal.rescue.name,
+        "file": journal.path.name,
+    }
+
+
+def history(labelling: Labelling, search: str, limit: int) -> dict[str, Any]:
+    """The answers and skips whose text or labels hold all the words of `search`, latest first."""
+    words = fold(search).split()
+
+    def fits(entry: Entry) -> bool:
+        text = fold(" ".join([entry.record.text, *(entry.mark.labels or ["skipped"])]))
+        return all(word in text for word in words)
+
+    entries = reversed(labelling.journal.entries.items())
+    found = list(islice(((n, one) for n, one in entries if not words or fits(one)), limit + 1))
+    return {
+        "items": [_listed(labelling, *one) for one in found[:limit]],
+        "more": len(found) > limit,
+    }
+
+
+def earlier_example(labelling: Labelling, name: str) -> dict[str, Any] | None:
+    """An answered example, to be changed. The model has learned its label, so has no say."""
+    if (entry := labelling.journal.entries.get(name)) is None:
+        return None
+    listed = _listed(labelling, name, entry)
+    return {
+        **listed,
+        **_parts(entry.record, entry.mark),
+        "place": f"{labelling.journal.path.name}:{entry.line + 1}",
+        "senses": [{**one, "chance": None} for one in labelling.senses.of(listed["term"])],
+    }
+
+
+def _example(labelling: Labelling, row: int) -> dict[str, Any]:
+    record, lemma = labelling.pool.record(row), labelling.pool.lemma(row)
+    assessment = labelling.refitter.advice.assessment
+    answer = assessment.answer(row)
+    return {
+        "id": labelling.id_of(row),
+        "row": row,
+        "term": lemma,
+        "place": record.place,
+        "reason": assessment.reason(row),
+        **_parts(record, record.marks[0]),
+        "senses": [
+            {**sense, "chance": answer and answer.probs.get(sense["label"])}
+            for sense in labelling.senses.of(lemma)
+        ],
+    }
+
+
+def _listed(labelling: Labelling, name: str, entry: Entry) -> dict[str, Any]:
+    before, word, after = _parts(entry.record, entry.mark).values()
+    if len(before) > HISTORY_CHARS:
+        before = "…" + before[-HISTORY_CHARS:].split(" ", 1)[-1]
+    if len(after) > HISTORY_CHARS:
+        after = after[:HISTORY_CHARS].rsplit(" ", 1)[0] + "…"
+    return {
+        "id": name,
+        "term": labelling.term_of(name, entry.record, entry.mark),
+        "labels": entry.mark.labels,
+        "excerpt": [before, word, after],
+    }
+
+
+def _parts(record: Record, mark: Mark) -> dict[str, str]:
+    """Cut here, since JavaScript counts offsets in other units."""
+    text = record.text
+    return {
+        "before": text[: mark.start],
+        "word": text[mark.start : mark.end],
+        "after": text[mark.end :],
+    }
+
+
+def _step(labelling: Labelling, step: Step | None) -> dict[str, Any] | None:
+    if step is None:
+        return None
+    edit = step.edits[0]
+    before, after = step.renamed or (edit.before, edit.after)
+    term = labelling.term_of(edit.id, edit.record, edit.mark)
+    return {"kind": step.kind, "term": term, "before": before, "after": after, "n": len(step.edits)}

@@ -1,0 +1,144 @@
+"""The requests that the labelling page makes, and what each does."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, abort, request
+
+from ..corpora.streams import without_surrogates
+from ..errors import WsdError
+from .labelling import Labelling, OutOfStep
+from .page_state import earlier_example, history, state
+
+Body = dict[str, Any]
+
+
+def make_routes(labelling: Labelling) -> Blueprint:
+    routes = Blueprint("labelling", __name__)
+    lock = threading.RLock()
+    # The page repeats a request until it gets a reply, so one may arrive several times.
+    served: set[str] = set()
+
+    def reply(work: Callable[[], Body], shown: str | None = None) -> Any:
+        with lock:
+            try:
+                labelling.refresh()
+                return work()
+            except WsdError as error:
+                message, status = str(error), 409 if isinstance(error, OutOfStep) else 400
+            except OSError as error:
+                outcome = (
+                    "That was not saved" if request.method == "POST" else "The file is unusable"
+                )
+                message, status = f"{outcome}: {error.strerror or error}.", 500
+            return {"error": message, "state": state(labelling, shown)}, status
+
+    @routes.get("/state")
+    def current() -> Any:
+        shown = request.args.get("shown")
+        return reply(lambda: {"state": state(labelling, shown)}, shown)
+
+    @routes.get("/history")
+    def earlier() -> Any:
+        search, limit = request.args.get("search", ""), request.args.get("limit", 50, int)
+        return reply(lambda: history(labelling, search, min(max(limit, 0), 10**6)))
+
+    @routes.get("/history/<name>")
+    def one_earlier(name: str) -> Any:
+        return reply(lambda: {"example": earlier_example(labelling, name)})
+
+    @routes.get("/senses")
+    def senses() -> Any:
+        terms = labelling.pool.by_lemma
+        return reply(lambda: {"senses": [[term, labelling.senses.of(term)] for term in terms]})
+
+    @routes.post(f"/<any({', '.join(_ACTIONS)}):action>")
+    def act(action: str) -> Any:
+        body = request.get_json(silent=True)  # None for a form, which any site could post
+        if not isinstance(body, dict):
+            abort(400, "Expected a JSON object.")
+        ticket, shown = (
+            _text(body, name) if name in body else None for name in ("ticket", "shown")
+        )
+
+        def work() -> Body:
+            revision = labelling.revision
+            found = labelling.journal.digest
+            if ticket not in served:
+                _ACTIONS[action](labelling, body)
+            if ticket:
+                served.add(ticket)
+            # After an undo or redo, the example that it concerns comes next.
+            kept = None if action in ("undo", "redo") else shown
+            changed = labelling.revision != revision
+            return {"state": state(labelling, kept), "found": found, "changed": changed}
+
+        return reply(work, shown)
+
+    return routes
+
+
+def _text(body: Body, name: str) -> str:
+    if not isinstance(body.get(name), str):
+        abort(400, f'Expected a string in "{name}".')
+    return without_surrogates(body[name])
+
+
+def _example(labelling: Labelling, body: Body) -> str:
+    """By its `id`, or as the current `row` of a `run`."""
+    if "id" in body:
+        return _text(body, "id")
+    if type(body.get("row")) is not int:
+        abort(400, 'Expected "id", or "run" and "row".')
+    return str(labelling.expect(body.get("run"), body["row"]))
+
+
+def _answer(labelling: Labelling, body: Body) -> None:
+    label = _text(body, "label")
+    labelling.answer(_example(labelling, body), label)
+
+
+def _skip(labelling: Labelling, body: Body) -> None:
+    labelling.answer(_example(labelling, body), None)
+
+
+def _change(labelling: Labelling, body: Body) -> None:
+    if not isinstance(body.get("was"), list):
+        abort(400, 'Expected a list in "was".')
+    label = None if body.get("label") is None else _text(body, "label")
+    labelling.change(_text(body, "id"), label, tuple(body["was"]))
+
+
+def _rename(labelling: Labelling, body: Body) -> None:
+    labelling.rename(_text(body, "term"), _text(body, "sense"), _text(body, "to"))
+
+
+def _check_is_current(labelling: Labelling, body: Body) -> None:
+    """Undo and redo must be of the step that the page showed."""
+    if "digest" not in body:
+        labelling.expect(body.get("run"), body.get("row"))
+    elif body["digest"] != labelling.journal.digest:
+        raise OutOfStep("Nothing was changed, as the file has changed since. See the history.")
+
+
+def _undo(labelling: Labelling, body: Body) -> None:
+    _check_is_current(labelling, body)
+    labelling.undo()
+
+
+def _redo(labelling: Labelling, body: Body) -> None:
+    _check_is_current(labelling, body)
+    labelling.redo()
+
+
+_ACTIONS: dict[str, Callable[[Labelling, Body], None]] = {
+    "answer": _answer,
+    "skip": _skip,
+    "change": _change,
+    "rename": _rename,
+    "undo": _undo,
+    "redo": _redo,
+    "restore": lambda labelling, _: labelling.restore(),
+    "dismiss": lambda labelling, _: labelling.journal.missing.clear(),
+}

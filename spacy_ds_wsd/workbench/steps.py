@@ -1,0 +1,68 @@
+"""Undo and redo, over the edits of a journal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import DataError
+from .entries import Edit, Given
+from .journal import Journal
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that the user did: an answer, a change, a rename or a restore."""
+
+    kind: str
+    edits: Sequence[Edit]
+    renamed: tuple[Given, Given] | None = None  # the sense's name, before and after
+
+
+class Steps:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+
+    def do(self, step: Step) -> None:
+        """What was undone can still be redone afterwards, unless it is about the same example."""
+        self._journal.apply(step.edits)
+        self._done.append(step)
+        if step.renamed:
+            self._undone.clear()  # they would bring the old name back
+
+    def forget_done(self) -> None:
+        """After an outside edit, undoing them could reverse that edit too."""
+        self._done.clear()
+
+    def to_undo(self) -> Step | None:
+        """Past the steps of this run, it is the file's last answer, if that has its own line."""
+        if self._done:
+            return self._done[-1]
+        name, entry = next(reversed(self._journal.entries.items()), ("", None))
+        if entry is None or len(entry.record.marks) > 1:
+            return None
+        return Step("answer", [Edit(name, entry.record, entry.mark, None, entry.mark.labels)])
+
+    def to_redo(self) -> Step | None:
+        while self._undone and not all(map(self._fits, self._undone[-1].edits)):
+            self._undone.pop()
+        return self._undone[-1] if self._undone else None
+
+    def undo(self) -> Step:
+        if (step := self.to_undo()) is None:
+            raise DataError("There is nothing to undo.")
+        self._journal.apply([edit.reversed() for edit in step.edits])
+        del self._done[-1:]
+        self._undone.append(step)
+        return step
+
+    def redo(self) -> Step:
+        if (step := self.to_redo()) is None:
+            raise DataError("There is nothing to redo.")
+        self._journal.apply(step.edits)
+        self._done.append(self._undone.pop())
+        return step
+
+    def _fits(self, edit: Edit) -> bool:
+        entry = self._journal.entries.get(edit.id)
+        return (entry and entry.mark.labels) == edit.before

@@ -1,0 +1,1 @@
+"""The labelling page's Jinja2 template, styles and scripts."""
