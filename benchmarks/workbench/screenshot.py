@@ -1,6 +1,7 @@
-"""Take the picture of the labelling page that the docs show."""
+"""Take the pictures of the labelling page and the tagged page that the docs show."""
 
 import io
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -10,25 +11,37 @@ from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.files import atomic_file
 
 from ..common import run
-from .label_page import answer, label_page, line_shown, wait_for_refit
+from .browser import Browser
+from .label_page import DS_WSD, answer, label_page, line_shown, wait_for_refit
 
-SAMPLE = Path("assets/sample.jsonl")
+SAMPLE, INVENTORY, NOTES = "assets/sample.jsonl", "assets/inventory.yml", "assets/notes.txt"
 
 
-def main(output: Path = Path("docs/images/label.png"), answers: int = 45) -> None:
+def save(page: Browser, path: Path) -> None:
+    picture = Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("RGB")
+    with atomic_file(path) as draft:
+        picture.save(draft, optimize=True)
+
+
+def main(folder: Path = Path("docs/images"), answers: int = 45) -> None:
     """The sample's own labels stand in for the user."""
     gold = [record.marks[0].labels[0] for record in read_labelled(SAMPLE)]
-    with tempfile.TemporaryDirectory() as folder:
-        options = "--inventory", "assets/inventory.yml", "--output", Path(folder, "labels.jsonl")
-        with label_page(SAMPLE, *options) as page:
+    with tempfile.TemporaryDirectory() as name:
+        labels, model, tagged = (Path(name, one) for one in ("labels.jsonl", "model", "notes.html"))
+        options = "--inventory", INVENTORY, "--output"
+        with label_page(SAMPLE, *options, labels, size=(1100, 560)) as page:
             for number in range(1, answers + 1):
                 answer(page, gold[line_shown(page) - 1])
                 if number % 15 == 14:
                     wait_for_refit(page)
             wait_for_refit(page)
-            picture = Image.open(io.BytesIO(page.screenshot(full_page=True)))
-    with atomic_file(output) as draft:
-        picture.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(draft, optimize=True)
+            save(page, folder / "label.png")
+
+            subprocess.run([*DS_WSD, "train", SAMPLE, *options, model], check=True)
+            subprocess.run([*DS_WSD, "tag", NOTES, "--model", model, "-o", tagged], check=True)
+            page.open(tagged, (1200, 720))
+            page.click(".target", "bank")
+            save(page, folder / "tagged.png")
 
 
 if __name__ == "__main__":

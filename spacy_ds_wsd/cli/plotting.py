@@ -14,7 +14,7 @@ def plot(
     data: Data,
     *,
     output: Annotated[
-        Path, Option("--output", "-o", help="The .png, .svg or .pdf file to write.")
+        Path, Option("--output", "-o", help="The .png, .svg, .pdf or .html file to write.")
     ] = Path("plot.png"),
     term: Annotated[str | None, Option(help="The word to draw, if the data has several.")] = None,
     per_sense: Annotated[
@@ -33,15 +33,21 @@ def plot(
     from ..corpora.shared_options import options_for_each
     from ..evaluation.picture import picture
     from ..loading import new_pipeline
+    from ..report.formats import text_output
+    from ..report.picture_page import picture_page
     from ..report.plots import check_plot_path, save_picture
 
-    check_plot_path(output)
+    check_plot_path(output, page=True)
     nlp = new_pipeline(chosen_base(base), config)
     each = options_for_each([*data, unlabelled], options) if unlabelled else [options] * len(data)
     records = [record for path, own in zip(data, each) for record in read_labelled(path, own)]
     texts = () if unlabelled is None else (one.text for one in read_texts(unlabelled, each[-1]))
     drawn = picture(nlp, records, term=term, texts=texts, per_sense=per_sense, seed=seed)
-    save_picture(output, drawn)
+    if output.suffix.lower() == ".html":
+        with text_output(output) as stream:
+            stream.write(picture_page(drawn))
+    else:
+        save_picture(output, drawn)
     say(f"Saved {output}: {len(drawn.points):,} examples of {drawn.lemma!r}.")
 
 

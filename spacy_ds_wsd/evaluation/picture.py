@@ -2,11 +2,12 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Span
 
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
@@ -36,6 +37,7 @@ class Picture:
 
     seeds: the labels that the methods were shown.
     scored: the examples whose labels were hidden, and that accuracy is taken on.
+    places: "file:line", or "" for an example from the raw text.
     """
 
     lemma: str
@@ -45,10 +47,20 @@ class Picture:
     seeds: Ints
     scored: Bools
     answers: Mapping[str, Ints]
+    spans: Sequence[Span]
+    places: Sequence[str]
 
     def accuracy(self, method: str) -> float | None:
         right = (self.answers[method] == self.gold)[self.scored]
         return float(right.mean()) if len(right) else None
+
+    def panels(self) -> dict[str, Ints]:
+        """By title, each way to colour the points."""
+        panels = {"labels shown": self.seeds, "gold": self.gold}
+        for name, answers in self.answers.items():
+            accuracy = self.accuracy(name)
+            panels[name if accuracy is None else f"{name}: {accuracy:.1%}"] = answers
+        return panels
 
 
 def picture(
@@ -105,7 +117,18 @@ def picture(
     }
     answers = {name: np.where(seeds == UNKNOWN, one, seeds) for name, one in answers.items()}
     scored = test if is_test else gold != seeds
-    return Picture(lemma, senses, isomap(rivals.distances), gold, seeds, scored, answers)
+    spans = [span for batch in batches for span in _spans(batch)]
+    marked = zip(examples.labelled.marks, examples.labelled.records)
+    places = [mark.place or record.place for mark, record in marked]
+    places += [""] * (len(spans) - len(places))
+    points = isomap(rivals.distances)
+    return Picture(lemma, senses, points, gold, seeds, scored, answers, spans, places)
+
+
+def _spans(contexts: Contexts) -> Iterator[Span]:
+    for start, end in zip(contexts.starts.tolist(), contexts.ends.tolist()):
+        first, last = contexts.tokens.token(start), contexts.tokens.token(end - 1)
+        yield first.doc[first.i : last.i + 1]
 
 
 def _own_answers(

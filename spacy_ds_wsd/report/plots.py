@@ -23,10 +23,13 @@ MAX_LABEL_CHARS = 40
 Curves = Mapping[str, Mapping[int, float]]
 
 
-def check_plot_path(path: Path) -> None:
-    """Fail before the work is done, if the picture could not be saved."""
-    if path.suffix.lower() not in SUFFIXES or path.is_dir():
-        raise ConfigError(f"{path}: a picture needs a file that ends in {', '.join(SUFFIXES)}.")
+def check_plot_path(path: Path, *, page: bool = False) -> None:
+    """Fail before the work is done, if the picture, or with `page` its HTML, cannot be saved."""
+    suffixes = (*SUFFIXES, ".html") if page else SUFFIXES
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise ConfigError(f"{path}: a picture needs a file that ends in {', '.join(suffixes)}.")
+    if path.suffix.lower() == ".html":
+        return
     try:
         import matplotlib  # noqa: F401
     except ImportError as error:
@@ -37,10 +40,7 @@ def save_picture(path: Path, picture: "Picture") -> None:
     """The same points in each panel: coloured by the labels shown, by gold, and by each method."""
     from matplotlib.lines import Line2D
 
-    panels = {"labels shown": picture.seeds, "gold": picture.gold}
-    for name, answers in picture.answers.items():
-        accuracy = picture.accuracy(name)
-        panels[name if accuracy is None else f"{name}: {accuracy:.1%}"] = answers
+    panels = picture.panels()
     n_rows = -(-len(panels) // COLUMNS)
     figure = _figure(4 * COLUMNS, 3.5 * n_rows + 1)
     size, shown = np.clip(6000 / len(picture.points), 6, 40), picture.seeds != UNKNOWN

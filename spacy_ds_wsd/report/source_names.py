@@ -1,20 +1,17 @@
-"""What the pages call each source of evidence, and how they explain it."""
+"""What the pages call each source of evidence. A title must read well after "because of"."""
 
 from ..evaluation.grading import MOST_FREQUENT
 
 _PLAIN = {
     MOST_FREQUENT: ("Most frequent sense", "Always answers the term's commonest sense."),
-    "prior": ("How common the sense is", "Its share of the labels, whatever the context."),
-    "rank": ("How common the sense is", "Its place in WordNet's order, whatever the context."),
-    "frequency": ("How common the sense is", "Its share in SemCor and in present-day text."),
-    "convolutions": ("The context", "A small network over nearby words, the sentence and topic."),
-    "transformer": ("The sentence's meaning", "How well a transformer finds each sense to fit."),
-    "shares": ("Its share of your text", "How common the sense seems in the unlabelled text."),
+    "prior": ("Overall frequency", "Each sense's share of the labels, whatever the context."),
+    "rank": ("Overall frequency", "WordNet's order of senses, whatever the context."),
+    "shares": ("Frequency in your text", "Each sense's share of the unlabelled text."),
     "cues": ("Your definitions and cues", "Words that the inventory gives for the sense."),
     "definitions": ("The definitions", "How well the context fits each definition and its cues."),
     "mentions": ("Other mentions", "How the same term is used elsewhere in the document."),
     "abbreviations": ("The spelled-out form", "Whether the text spells out the abbreviation."),
-    "linear": ("All clues together", "One classifier over the words and tags in the context."),
+    "linear": ("The context as a whole", "One classifier over the words and tags in the context."),
     "topical_words": ("The topic", "Words anywhere in the passage."),
     "near_words": ("Nearby words", "Words within a few places, in any order."),
     "positional_words": ("Neighbouring words", "Which word stands at each place beside it."),
@@ -29,6 +26,9 @@ _PLAIN = {
     "synset_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
     "gloss_topic": ("The topic", "How well the passage's words fit each sense's definition."),
     "gloss_projection": ("Likeness to the definition", "As a transformer reads the two."),
+    "frequency": ("Overall frequency", "How common each sense is today, and its use of capitals."),
+    "convolutions": ("The context", "A small network's reading of nearby words and the topic."),
+    "transformer": ("The sentence's meaning", "A transformer's reading of the word in context."),
     "patterns": ("Neighbouring words", "How well the words beside it fit each kind of sense."),
 }
 

@@ -1,7 +1,7 @@
 """`tag --format html`: the text with its senses, and the evidence for each."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,16 +13,19 @@ from ..errors import WsdWarning
 from ..evidence.masses import IGNORANCE
 from ..loading import component_of
 from ..model.explanation import Explanation
+from ..pipeline.component import SenseDisambiguator
 from ..training.upstream import Upstream
+from .definitions import Sense, definitions_of
 from .pages import render
+from .reasons import disagreement, opinions, why, why_no_answer
+from .source_names import plain_source
 
 # A page stops at either limit. Explaining a target takes far longer than tagging it.
 MAX_TARGETS = 2000
 MAX_CHARS = 1_000_000
-# Further senses of a target are shown as one.
-MAX_SENSES = 5
 # The least confidence of each level.
 LEVELS = {"sure": 0.85, "unsure": 0.6, "doubtful": 0.0}
+ABSTAINED = "abstained"
 # With fewer characters than this to a target, labels would bury the text, so they start hidden.
 DENSE_CHARS = 20
 
@@ -58,10 +61,14 @@ def explained_documents(nlp: Language, records: Sequence[Record]) -> list[Shown]
     wsd, tagged = component_of(nlp), tag_documents(nlp, records, definitions=True)
     shown = list(_limited(Shown(r.place, r.text, d["spans"]) for r, d in zip(records, tagged)))
     docs = Upstream(nlp, wsd.name, wsd.attrs).read(record.text for record in records)
+    senses = {(t["lemma"], sense) for one in shown for t in one.targets for sense in t["bpa"]}
+    defined = definitions_of(senses, wsd.models)
     for one, doc in zip(shown, docs):
         spans = [doc.char_span(target["start"], target["end"]) for target in one.targets]
         explanations = wsd.explain_all(spans)  # type: ignore[arg-type]
-        one.targets[:] = map(_target, one.targets, explanations)
+        one.targets[:] = (
+            _target(span, told, wsd, defined) for span, told in zip(one.targets, explanations)
+        )
     return shown
 
 
@@ -79,6 +86,7 @@ def tagged_page(batches: Iterable[list[Shown]]) -> str:
         "tagged.html",
         documents=[one for one in documents if one.text.strip()],
         targets=targets,
+        sources={name: plain_source(name) for target in targets for name in target["sources"]},
         levels=LEVELS,
         dense=sum(len(one.text) for one in documents) < DENSE_CHARS * len(targets),
         notice=notice,
@@ -94,35 +102,27 @@ def _limited(documents: Iterable[Shown]) -> Iterator[Shown]:
         n_targets, n_chars = n_targets - len(shown.targets), n_chars - len(shown.text)
 
 
-def _target(span: dict[str, Any], explanation: Explanation) -> dict[str, Any]:
-    senses = list(explanation.probs)[:MAX_SENSES]
-
-    def masses(bpa: dict[str, float]) -> list[float]:
-        """Of each sense shown, of the rest, and of ignorance."""
-        named = [bpa.get(sense, 0.0) for sense in senses]
-        rest = max(1 - sum(named) - bpa[IGNORANCE], 0)
-        return [round(mass, 3) for mass in (*named, rest, bpa[IGNORANCE])]
-
-    confidence = span["confidence"] if span["label"] is not None else 0
+def _target(
+    span: dict[str, Any],
+    explanation: Explanation,
+    wsd: SenseDisambiguator,
+    defined: Mapping[Sense, str],
+) -> dict[str, Any]:
+    heard, lemma = opinions(explanation, wsd.policy.combiner), span["lemma"]
+    sentences = [why_no_answer(explanation, wsd.min_confidence)] if span["label"] is None else []
+    reached = (level for level, least in LEVELS.items() if span["confidence"] >= least)
     return {
-        **{name: span[name] for name in ("start", "end", "label", "lemma")},
+        **{name: span[name] for name in ("start", "end", "label")},
         "word": explanation.text,
-        "level": next(level for level, least in LEVELS.items() if confidence >= least),
-        "definition": span.get("definition") or explanation.definition,
+        "level": ABSTAINED if span["label"] is None else next(reached),
         "synonyms": span.get("synonyms") or [],
-        "senses": senses,
-        "probs": [round(explanation.probs[sense], 3) for sense in senses],
-        "conflict": round(span["conflict"], 3),
-        "masses": masses(span["bpa"]),
-        "sources": [
-            {
-                "name": source.name,
-                "best": next(iter(source.masses)),
-                "masses": masses(source.masses),
-                "reliability": round(source.reliability, 3),
-                "trust": round(source.trust, 3),
-                "features": [(text, round(odds, 1)) for text, odds in source.features],
-            }
-            for source in explanation.sources
+        "senses": [
+            (sense, round(chance, 3), defined.get((lemma, sense), ""))
+            for sense, chance in explanation.probs.items()
         ],
+        "why": " ".join([*sentences, why(explanation, heard, lemma)]),
+        "disagreement": round(disagreement(heard), 3),
+        "ignorance": round(span["bpa"][IGNORANCE], 3),
+        "opinions": [(one.source, one.favourite, round(one.pull, 2), one.clues) for one in heard],
+        "sources": [source.name for source in explanation.sources],
     }

@@ -15,7 +15,7 @@ function element(tag, className, ...children) {
 }
 
 function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter((child) => child !== null && child !== false));
+  node.replaceChildren(...children.flat(2).filter((child) => child !== null && child !== false));
 }
 
 function button(className, onClick, ...children) {

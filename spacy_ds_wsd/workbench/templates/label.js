@@ -1,10 +1,10 @@
 // The rest of the page, and its start.
 function termProgress({ term, labels, left, accuracy }) {
+  const counts = element("span", "soft", ` ${labels.toLocaleString("en")} labelled · ${left.toLocaleString("en")} left`);
   return element("div", "term",
-    element("div", "row", isolated(term),
-      accuracy === null ? element("span", "soft figure", "too few labels") : element("span", "figure", percent(accuracy))),
-    meter(accuracy ?? 0),
-    element("span", "soft", `${labels.toLocaleString("en")} labelled · ${left.toLocaleString("en")} left`));
+    element("div", "row", element("span", "", element("b", "", isolated(term)), counts),
+      accuracy === null ? element("span", "soft figure", "too few") : element("b", "figure", percent(accuracy))),
+    meter(accuracy ?? 0));
 }
 
 function draw() {
