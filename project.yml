@@ -142,7 +142,7 @@ commands:
     script:
       - python -m benchmarks.workbench.suggest
   - name: labelling
-    help: Time the labelling page. Needs Chromium.
+    help: Time the labelling page. Needs Chromium and its driver.
     script:
       - python -m benchmarks.workbench.labelling
 

@@ -15,6 +15,7 @@ from .source_names import plain_source
 
 # A source that changes the odds by less than this has no preference.
 MIN_ODDS = 1.02
+SLIGHT_DISAGREEMENT = 0.1
 MIN_READING_CHANCE = 0.95
 _PARTS = dict(zip(PARTS, ("noun", "verb", "adjective", "adverb")))
 _PLACED = re.compile(r"(.+) \(([+-])(\d+)\)")
@@ -110,6 +111,8 @@ def _among_senses(heard: Sequence[Opinion]) -> str:
     cause = f"this sense leads {'mainly ' * (len(backers) > 1)}because of {lead}"
     if not dissenters:
         return f"{cause}, and no source prefers another"
+    if disagreement(heard) < SLIGHT_DISAGREEMENT:
+        return f"{cause}, and little speaks against it"
     if len(rivals) > 1 and disagreement(heard) > 0.5:
         return f"{cause}, while the sources against it are split between {split}"
     return f"{cause}, though going by {_title(dissenters[0])} it would be {rivals[0]}"

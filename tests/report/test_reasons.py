@@ -48,6 +48,7 @@ def test_sources_that_agree_show_no_disagreement_however_unsure(combiner):
     [
         ({"x": (0.4, 0.5, 0.1), "y": (0.4, 0.1, 0.5)}, "No single source puts this sense first"),
         ({"x": (0.35, 0.6, 0.05), "y": (0.35, 0.05, 0.6), "z": (0.4, 0.3, 0.3)}, "split between"),
+        ({"x": (0.98, 0.01, 0.01), "y": (0.35, 0.4, 0.25)}, "little speaks against it"),
         ({"x": (0, 0, 0)}, "little more than a guess"),
         ({"my_plugin": (0.8, 0.1, 0.1)}, "because of my plugin"),
         ({"x": (1,)}, "Read as the noun “bank” (50% likely), it has only this sense."),

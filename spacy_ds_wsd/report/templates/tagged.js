@@ -7,7 +7,7 @@ const has = (...levels) => targets.some(({ level }) => levels.includes(level));
 const DOUBTFUL = has("doubtful", "abstained") ? ["doubtful", "abstained"] : ["unsure"];
 let chosen = -1;
 
-const chanceOf = (share) => (share < 0.005 ? "<1%" : share >= 0.995 && share < 1 ? ">99%" : percent(share));
+const chanceOf = (share) => (share < 0.01 ? "<1%" : share > 0.99 && share < 1 ? ">99%" : percent(share));
 
 function candidate([label, chance, definition]) {
   return element("div", "candidate",

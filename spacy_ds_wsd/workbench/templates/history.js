@@ -1,5 +1,5 @@
 // The list of earlier answers. Choosing one puts it on show, to be answered again.
-const HISTORY_PAGE = 50;
+const HISTORY_PAGE = 20;
 let historyLimit = HISTORY_PAGE;
 let historyDrawn = null;
 

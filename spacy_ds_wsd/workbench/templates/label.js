@@ -23,7 +23,7 @@ function draw() {
     byId(action).title = step ? element("span", "", stepWords(step)).textContent : "";
   }
   drawExample();
-  drawHistory();
+  requestAnimationFrame(() => setTimeout(drawHistory)); // once the next example is on the screen
 }
 
 async function takeStep(action) {
