@@ -12,7 +12,6 @@ from ..corpora.reading import read_labelled
 from ..corpora.streams import open_input
 from ..corpora.tables import TableRow, read_table
 from ..errors import ConfigError, DataError
-from ..evidence.masses import IGNORANCE
 
 # The columns of `tag --format csv`. They are here so that this module knows such a file.
 COLUMNS = (
@@ -50,15 +49,15 @@ def _is_our_output(path: Path, head: bytes) -> bool:
 
 
 def _is_tagged_jsonl(path: Path) -> bool:
-    """Whether each label is still the model's, which heads `bpa`, and none was corrected."""
+    """Whether each label is still the model's, which heads `set`, and none was corrected."""
     with open_input(path) as source:
         try:
             return all(
-                span["label"] in (None, next(sense for sense in span["bpa"] if sense != IGNORANCE))
+                "bpa" in span and span["label"] in (None, *span["set"][:1])
                 for _, document in json_lines(source)
                 for span in document["spans"]
             )
-        except (KeyError, TypeError, StopIteration):
+        except (KeyError, TypeError):
             return False
 
 

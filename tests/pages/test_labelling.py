@@ -136,7 +136,7 @@ def test_one_gesture_does_one_thing(browser, start):
     page.wait_for(labels := ["river", "river", "money", None])
     hold(browser, ENTER)
     hold(browser, " ")
-    browser.actions().click(browser.element(".sense")).pause(0.2).click().perform()
+    browser.actions().click(browser.element(".sense")).pause(0.12).click().perform()
     page.wait_for([*labels, "river"])
     hold(browser, "2")
     time.sleep(0.3)

@@ -69,6 +69,8 @@ function show(index) {
     element("h3", "", "How likely each sense is"),
     target.senses.slice(0, FIRST_SENSES).map(candidate),
     others.length > 0 && element("details", "others", element("summary", "", counted(others.length, "more sense")), others.map(candidate)),
+    !target.senses.some(([, , definition]) => definition) && element("p", "source soft",
+      "Definitions come from the --inventory that a model is trained with, or from WordNet: ds-wsd download wordnet"),
     target.senses.length > 1 && evidence(target));
   byId("evidence").querySelector(".glossary")?.toggleAttribute("open", Boolean(wasOpen));
   byId("evidence").scrollTop = 0;
