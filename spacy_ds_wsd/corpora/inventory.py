@@ -1,13 +1,17 @@
 """Inventories: a user's terms, with their forms and senses."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from spacy.parts_of_speech import IDS as POS_IDS
+
 from ..errors import DataError
+from ..lexicon.base import CASES
 from ..lexicon.glossary import SenseEntry, Term
+from ..lexicon.spelling import plain_spelling
 from . import limits
 from .header import Column
 from .locate import fold
@@ -16,12 +20,19 @@ from .tables import read_table
 from .yaml_values import parse_yaml
 
 _COLUMNS = {
-    "term": Column(("term", "lemma", "word"), required=True),
-    "sense": Column(("sense", "label"), required=True),
+    "term": Column(("term", "lemma", "word", "abbreviation", "acronym"), required=True),
+    "sense": Column(("sense", "label", "long form", "expansion", "meaning"), required=True),
     "forms": Column(("forms", "form")),
     "definition": Column(("definition", "gloss", "description")),
     "cues": Column(("cues", "cue", "cue words", "keywords")),
+    "examples": Column(("examples", "example", "example sentence", "example sentences")),
+    "case": Column(("case", "letter case")),
+    "pos": Column(("pos", "part of speech")),
+    "rest": Column(("rest",)),
 }
+_SENSE_FIELDS = "definition", "cues", "examples", "case", "pos"
+_CASES = {case: case for case in CASES} | dict.fromkeys(("capitalised", "capitalized"), "title")
+_TAGS = {tag.lower(): tag for tag in POS_IDS if tag} | {"adjective": "ADJ", "adverb": "ADV"}
 _SEPARATOR = re.compile("[,;|\r\n，、；]")
 
 
@@ -35,21 +46,63 @@ def read_inventory(path: str | Path, encoding: str = "utf-8") -> list[Term]:
             terms = _table_terms(source)
     if not terms:
         raise DataError(f"{source.name}:1: the inventory lists no terms")
-    return terms
+    return _merged(terms)
 
 
 def _split(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(text)))))
 
 
-def _term(lemma: str, forms: tuple[str, ...], senses: list[SenseEntry]) -> Term:
-    return Term(lemma, tuple(dict.fromkeys((lemma, *forms))), tuple(senses))
+def _term(lemma: str, forms: tuple[str, ...], senses: list[SenseEntry], rest: bool) -> Term:
+    return Term(lemma, tuple(dict.fromkeys((lemma, *forms))), tuple(senses), rest)
+
+
+def _merged(terms: list[Term]) -> list[Term]:
+    """One term for lemmas that differ only in ways that no one can see."""
+    merged: dict[str, Term] = {}
+    for term in terms:
+        first = merged.setdefault(key := plain_spelling(term.lemma), term)
+        senses = {sense.label: sense for sense in (*first.senses, *term.senses)}
+        merged[key] = _term(
+            first.lemma, first.forms + term.forms, list(senses.values()), first.rest or term.rest
+        )
+    return list(merged.values())
+
+
+def _chosen(values: tuple[str, ...], choices: Mapping[str, str], what: str) -> tuple[str, ...]:
+    for value in values:
+        if value.lower() not in choices:
+            names = ", ".join(dict.fromkeys(choices.values()))
+            raise DataError(f"{what} must be among {names}, and is {value[:40]!r}")
+    return tuple(choices[value.lower()] for value in values)
+
+
+def _entry(label: str, definition: str, lists: Mapping[str, tuple[str, ...]]) -> SenseEntry:
+    case, pos = _chosen(lists["case"], _CASES, "case"), _chosen(lists["pos"], _TAGS, "pos")
+    return SenseEntry(label, definition, lists["cues"], lists["examples"], case, pos)
+
+
+def _has_rest(values: tuple[str, ...]) -> bool:
+    return bool(_chosen(values, {"wordnet": "wordnet"}, "rest"))
+
+
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(r"[|\r\n]", text))))
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except DataError as problem:
+        raise DataError(f"{place}: {problem}") from None
 
 
 def _table_terms(source: Input) -> list[Term]:
     forms: dict[str, tuple[str, ...]] = {}
     senses: dict[str, dict[str, SenseEntry]] = {}
     spellings: dict[str, str] = {}
+    rest: dict[str, bool] = {}
     lemma = ""
     for row in read_table(source, _COLUMNS):
         if isinstance(row, DataError):
@@ -59,16 +112,21 @@ def _table_terms(source: Input) -> list[Term]:
         label = cells["sense"]
         if not lemma or not label:
             raise DataError(f"{row.place}: the row has no {'sense' if lemma else 'term'}")
-        earlier = spellings.setdefault(fold(lemma), lemma)
-        # An accent may be one character or two, and no one can see which.
-        if unicodedata.normalize("NFC", earlier) != unicodedata.normalize("NFC", lemma):
+        earlier = spellings.setdefault(fold(plain_spelling(lemma)), lemma)
+        if plain_spelling(earlier) != plain_spelling(lemma):
             raise DataError(f"{row.place}: {lemma!r} is spelt {earlier!r} above. Use one spelling")
         lemma = earlier
         if label in senses.setdefault(lemma, {}):
             raise DataError(f"{row.place}: the sense {label!r} of {lemma!r} is given twice")
-        senses[lemma][label] = SenseEntry(label, cells["definition"], _split(cells["cues"]))
+        lists = {role: _split(cells[role]) for role in ("cues", "case", "pos")}
+        with _at(row.place):
+            lists["examples"] = _sentences(cells["examples"])
+            senses[lemma][label] = _entry(label, cells["definition"], lists)
+            rest[lemma] = _has_rest(_split(cells["rest"])) or rest.get(lemma, False)
         forms[lemma] = forms.get(lemma, ()) + _split(cells["forms"])
-    return [_term(lemma, forms[lemma], list(senses[lemma].values())) for lemma in senses]
+    return [
+        _term(lemma, forms[lemma], list(senses[lemma].values()), rest[lemma]) for lemma in senses
+    ]
 
 
 class _Tree:
@@ -89,21 +147,25 @@ class _Tree:
         for lemma, body in self._named(root, "term", "lemma"):
             if not isinstance(body, dict):
                 body = {"senses": body}
-            self._allow(body, "forms", "senses")
+            self._allow(body, "forms", "senses", "rest")
+            rest = self._list(body.get("rest", ""), "rest")
+            with _at(self._place):
+                has_rest = _has_rest(rest)
             forms = self._list(body.get("forms", ""), "forms")
             entries = self._named(body.get("senses") or [], "sense", "label")
             senses = [self._sense(*entry) for entry in entries]
             if not senses:
                 raise self._error(f"{lemma!r} has no senses")
-            yield _term(lemma, forms, senses)
+            yield _term(lemma, forms, senses, has_rest)
 
     def _sense(self, label: str, body: Any) -> SenseEntry:
         if not isinstance(body, dict):
             body = {"definition": body}
-        self._allow(body, "definition", "cues")
+        self._allow(body, *_SENSE_FIELDS)
         definition = self._text(body.get("definition", ""), "the definition")
-        cues = self._list(body.get("cues", ""), "cues")
-        return SenseEntry(label, "" if definition in ("null", "~") else definition, cues)
+        lists = {name: self._list(body.get(name, ""), name) for name in _SENSE_FIELDS[1:]}
+        with _at(self._place):
+            return _entry(label, "" if definition in ("null", "~") else definition, lists)
 
     def _named(self, entries: Any, *keys: str) -> Iterator[tuple[str, Any]]:
         """Names and bodies: from a mapping, or a list of names or of mappings that hold theirs."""
@@ -134,7 +196,8 @@ class _Tree:
         if isinstance(value, list):
             items = (self._text(item, f"each of the {what}") for item in value)
             return tuple(dict.fromkeys(filter(None, items)))
-        return () if value in ("null", "~") else _split(self._text(value, what))
+        split = _sentences if what == "examples" else _split
+        return () if value in ("null", "~") else split(self._text(value, what))
 
     def _text(self, value: Any, what: str) -> str:
         if not isinstance(value, str):
@@ -142,5 +205,9 @@ class _Tree:
         self._line = getattr(value, "line", self._line)
         return str(value).strip()
 
+    @property
+    def _place(self) -> str:
+        return f"{self._name}:{self._line}"
+
     def _error(self, cause: str) -> DataError:
-        return DataError(f"{self._name}:{self._line}: {cause}")
+        return DataError(f"{self._place}: {cause}")

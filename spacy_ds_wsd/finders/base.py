@@ -9,6 +9,7 @@ import numpy as np
 from ..corpora.records import Mark
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.ragged import Ragged
+from ..views.contexts import Contexts
 from ..views.tokens import Tokens
 
 
@@ -18,6 +19,8 @@ class Targets:
 
     It has one or more *readings*, each a lemma with a chance: "saw" may be *see* or *saw*.
     `lemmas` and `chances` are laid out by `readings`.
+
+    cuts: (position, offset) where a target starts or ends inside a token. See `found_in`.
     """
 
     starts: Ints
@@ -25,12 +28,12 @@ class Targets:
     lemmas: Ints
     readings: Ragged
     chances: Floats
+    cuts: tuple[tuple[int, int], ...] = ()
 
     @classmethod
     def certain(cls, starts: Ints, ends: Ints, lemmas: Ints) -> "Targets":
-        return cls(
-            starts, ends, lemmas, Ragged(np.ones(len(starts), np.intp)), np.ones(len(starts))
-        )
+        ones = np.ones(len(starts), dtype=np.intp)
+        return cls(starts, ends, lemmas, Ragged(ones), ones.astype(float))
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -69,6 +72,9 @@ class Finder(Protocol):
         self, tokens: Tokens, starts: Ints, ends: Ints, marks: Sequence[Mark]
     ) -> tuple[Ints, Targets]:
         """Of targets that the data marks, the indices of those it knows, and their readings."""
+
+    def ruled_out(self, contexts: Contexts) -> Bools | None:
+        """The senses, laid out by `contexts.frames`, that their targets cannot have, if any."""
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         """Why a token is no target."""

@@ -12,7 +12,7 @@ from .wordnet import WordNetFinder
 
 # Each takes the model's inventory, and the two parts of the finder's `state()`.
 FINDERS: dict[str, Callable[[Inventory, Mapping[str, Any], Arrays], Finder]] = {
-    Terms.kind: Terms.from_state,
+    Terms.kind: Terms,
     WordNetFinder.kind: WordNetFinder,
     EnglishFinder.kind: EnglishFinder,
 }

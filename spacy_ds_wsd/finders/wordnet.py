@@ -12,6 +12,7 @@ from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
 from ..lexicon.keys import PART_OF_TAG, PARTS, SenseKeys, entry_name
+from ..views.contexts import Contexts
 from ..views.tokens import Tokens
 from . import word_classes
 from .base import Targets
@@ -83,6 +84,9 @@ class WordNetFinder:
         covering = found.cover(len(tokens))[starts[rest]]
         read = found.take(covering[covering >= 0])
         return np.append(named, rest[covering >= 0]), given.followed_by(read)
+
+    def ruled_out(self, contexts: Contexts) -> None:
+        return None
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         token = tokens.token(position)

@@ -9,6 +9,7 @@ from .inventory import Inventory
 
 # A way to write a lemma, as lower-cased tokens.
 Form = tuple[str, ...]
+CASES = ("lower", "title", "upper")
 
 
 class Relation(Enum):
@@ -18,12 +19,21 @@ class Relation(Enum):
 
 @dataclass(frozen=True)
 class Description:
-    """All that a lexicon says of one sense, in running text."""
+    """All that a lexicon says of one sense. It is true if it has any words.
+
+    case, pos: the sense needs one of these letter cases, and one of these Universal POS tags.
+    share: how common it is beside its lemma's other senses, before any label.
+    wordnet: its sense key and supersense, if it is WordNet's.
+    """
 
     names: tuple[str, ...] = ()
     definition: str = ""
     cues: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
+    case: tuple[str, ...] = ()
+    pos: tuple[str, ...] = ()
+    share: float = 1.0
+    wordnet: tuple[str, str] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.names or self.definition or self.cues or self.examples)

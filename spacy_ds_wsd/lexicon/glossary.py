@@ -1,17 +1,30 @@
 """A user's own terms, as a lexicon."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .base import Description, Relation
 from .inventory import Inventory
+from .spelling import term_key
+
+# With a number or a letter, these make a code.
+_FILLERS = {"sense", "label", "class", "meaning", "id", "other", "unknown"}
 
 
 @dataclass(frozen=True)
 class SenseEntry:
+    """Its fields are those of `Description`."""
+
     label: str
     definition: str = ""
     cues: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+    case: tuple[str, ...] = ()
+    pos: tuple[str, ...] = ()
+    share: float = 1.0
+    synonyms: tuple[str, ...] = ()  # they stand for a label that is WordNet's code
+    wordnet: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,7 @@ class Term:
     lemma: str
     forms: tuple[str, ...]  # the lemma comes first
     senses: tuple[SenseEntry, ...]
+    rest: bool = False  # whether the word's WordNet senses stand for those that are not listed
 
 
 class Glossary:
@@ -37,12 +51,31 @@ class Glossary:
         return self._forms.get(self.inventory.lemmas[lemma], ())
 
     def describe(self, sense: int) -> Description:
-        entry = self._entry(sense)
-        return Description((), entry.definition, entry.cues) if entry else Description()
+        lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]]
+        if (entry := self._entries.get((lemma, self.inventory.senses[sense]))) is None:
+            return Description()
+        names = entry.synonyms if entry.wordnet else name_of(entry.label, lemma)
+        return Description(
+            names,
+            entry.definition,
+            entry.cues,
+            entry.examples,
+            entry.case,
+            entry.pos,
+            entry.share,
+            entry.wordnet,
+        )
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return ()
 
-    def _entry(self, sense: int) -> SenseEntry | None:
-        lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]]
-        return self._entries.get((lemma, self.inventory.senses[sense]))
+
+def name_of(label: str, lemma: str) -> tuple[str, ...]:
+    """A label as words, or nothing if it is a mere code, such as `bank_2`, `B` or `C0026764`."""
+    text = re.sub(r"\.[nvasr]\.\d+$|%\d:.*", "", label)  # as a synset's name or a key ends
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|_", " ", text)
+    words = set(re.findall(r"\w+", term_key(text))) - set(re.findall(r"\w+", term_key(lemma)))
+    telling = (
+        word.isalpha() and (len(word) > 1 or not word.isascii()) for word in words - _FILLERS
+    )
+    return (" ".join(text.split()),) if any(telling) else ()

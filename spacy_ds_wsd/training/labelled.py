@@ -8,20 +8,46 @@ from functools import cached_property
 
 import numpy as np
 from spacy.attrs import IDX, LENGTH
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..corpora.records import Mark, Record
 from ..errors import DataError, WsdWarning
 from ..evidence.arrays import Ints
 from ..evidence.masses import IGNORANCE
-from ..finders.terms import Inflect
+from ..finders.atoms import atoms_of
+from ..finders.cutting import cut
 from ..lexicon.base import Form
 from ..lexicon.inventory import Inventory
+from ..lexicon.morphology import Morphology
+from ..lexicon.spelling import plain_spelling, term_key
 from ..sources.base import Training
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
+from .term_forms import Inflect
 
 MAX_SENSES = 1000
+
+
+def form_of(tokens: Iterable[Token]) -> Form:
+    return tuple(filter(None, (plain_spelling(one.lower_) for one in tokens if not one.is_space)))
+
+
+def _cut_at_marks(record: Record) -> Doc:
+    """Its Doc, cut where the finder would cut it for these marks: around "PT" in "PT=12"."""
+    doc, places = record.doc, set()
+    assert doc is not None
+    for mark in record.marks:
+        if doc.char_span(mark.start, mark.end) is None and (
+            span := doc.char_span(mark.start, mark.end, alignment_mode="expand")
+        ):
+            first, last = span[0], span[-1]
+            opens = {first.idx + one.start for one in atoms_of(first.text) if one.opens}
+            closes = {last.idx + one.end for one in atoms_of(last.text) if one.closes}
+            if mark.start in opens and mark.end in closes:
+                places |= {mark.start, mark.end} - {span.start_char, span.end_char}
+    if places:
+        cut(doc := doc.copy(), places)
+    return doc
 
 
 @dataclass(frozen=True)
@@ -38,7 +64,7 @@ class Labelled:
     def gather(cls, records: Iterable[Record], attrs: Iterable[int] = ()) -> "Labelled":
         """From records whose `doc` is as the component will meet it."""
         kept = [record for record in records if any(mark.labels for mark in record.marks)]
-        docs: list[Doc] = [record.doc for record in kept]  # type: ignore[misc]
+        docs = [_cut_at_marks(record) for record in kept]
         tokens = Tokens(docs, (IDX, LENGTH, *attrs))
         firsts = tokens.column(IDX).astype(np.intp)
         lasts = firsts + tokens.column(LENGTH).astype(np.intp)
@@ -85,7 +111,7 @@ class Labelled:
 
     @cached_property
     def forms(self) -> list[Form]:
-        return [tuple(token.lower_ for token in span if not token.is_space) for span in self.spans]
+        return list(map(form_of, self.spans))
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -104,7 +130,12 @@ class Labelled:
             for mark, span in zip(self.marks, self.spans)
         ]
 
-    def with_lemmas(self, inflect: Inflect, listed: Iterable[tuple[Form, str]] = ()) -> "Labelled":
+    def with_lemmas(
+        self,
+        inflect: Inflect,
+        listed: Iterable[tuple[Form, str]] = (),
+        morphology: Morphology | None = None,
+    ) -> "Labelled":
         """Give every mark a lemma, and every lemma one spelling.
 
         A mark without one joins a lemma that its form has elsewhere or is `listed` under, or
@@ -118,19 +149,24 @@ class Labelled:
             if mark.lemma:
                 given[form][mark.lemma] += 1
             else:
-                guessed[form][" ".join((span.lemma_ or span.text).lower().split())] += 1
+                words = plain_spelling(span.lemma_ or span.text).lower().split()
+                if morphology and not span[0].lemma and len(words) == 1 and not span.text.isupper():
+                    base = morphology.base(words[0])
+                    words = words if term_key(base) == term_key(words[0]) else [base]
+                guessed[form][" ".join(words)] += 1
         by_form = {form: tally.most_common(1)[0][0] for form, tally in (guessed | given).items()}
         named = [name for tally in given.values() for name in tally]
-        spelling = {name.casefold(): name for name in reversed([*named, *by_form.values()])}
+        spelling = {term_key(name): name for name in reversed([*named, *by_form.values()])}
+        given_names = set(map(term_key, named))
         for folded in sorted(spelling, key=len):
             *head, last = folded.split(" ")
             for word in inflect(last, ()):
-                if (inflected := " ".join([*head, word])) in spelling and not any(
-                    name.casefold() == inflected for name in named
-                ):
+                if (
+                    inflected := " ".join([*head, word])
+                ) in spelling and inflected not in given_names:
                     spelling[inflected] = spelling[folded]
         marks = [
-            replace(mark, lemma=spelling[(mark.lemma or by_form[form]).casefold()])
+            replace(mark, lemma=spelling[term_key(mark.lemma or by_form[form])])
             for mark, form in zip(self.marks, self.forms)
         ]
         return replace(self, marks=marks)

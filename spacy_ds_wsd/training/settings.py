@@ -11,11 +11,15 @@ from spacy.tokens import Doc
 from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import Block, source_blocks
 from ..corpora.locate import fold_label
+from ..corpora.nltk_data import fetch_corpus, open_corpus
 from ..corpora.records import Record
 from ..errors import ConfigError, WsdWarning
 from ..finders.terms import Terms
+from ..lexicon.database import WordNet
 from ..lexicon.glossary import Term
 from ..lexicon.inventory import Inventory
+from ..lexicon.morphology import Morphology
+from ..lexicon.rest import with_wordnet_senses
 from ..model.model import Model
 from ..pipeline.bundled import english_forms, english_vectors
 from ..progress import track
@@ -23,6 +27,7 @@ from ..sources.base import Source
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
 from .examples import check_tags
+from .labelled import form_of
 from .trainer import Trainer
 from .upstream import Upstream
 
@@ -56,14 +61,29 @@ class TrainingSettings:
             encoder.download()
 
         def split(text: str) -> tuple[str, ...]:
-            return tuple(token.lower_ for token in nlp.tokenizer(text) if not token.is_space)
+            return form_of(nlp.tokenizer(text))
 
         def inflect(word: str, classes: Iterable[str]) -> set[str]:
             return english_forms(word, set(classes)) if nlp.lang == "en" else set()
 
         vectors = english_vectors() if terms and nlp.lang == "en" else None
+        morphology = None if nlp.lang == "en" else Morphology(str(nlp.lang))
+        if any(term.rest for term in terms):
+            if nlp.lang != "en":
+                raise ConfigError(f"`rest: wordnet` is for English, and the base is {nlp.lang}.")
+            wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
+            terms = [with_wordnet_senses(one, wordnet) if one.rest else one for one in terms]
         return Trainer(
-            sources, encoder, self.folds, self.seed, split, inflect, terms, self.spans_key, vectors
+            sources,
+            encoder,
+            self.folds,
+            self.seed,
+            split,
+            inflect,
+            terms,
+            self.spans_key,
+            vectors,
+            morphology,
         )
 
     def blocks(self, nlp: Language, name: str) -> dict[str, Block] | None:

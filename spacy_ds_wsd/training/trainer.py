@@ -12,10 +12,12 @@ from spacy.util import minibatch
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..evidence.arrays import Ints
-from ..finders.terms import Inflect, Terms
+from ..finders.cutting import found_in
+from ..finders.terms import Terms
 from ..lexicon.base import Form, Lexicon
 from ..lexicon.glossary import Glossary, Term
 from ..lexicon.inventory import Inventory
+from ..lexicon.morphology import Morphology
 from ..model.model import Model
 from ..sources.base import Correction, Hint, Source
 from ..sources.sparse import attrs_of
@@ -25,6 +27,7 @@ from ..views.tokens import Tokens
 from .fitting import fit_ensemble
 from .folds import inner_folds
 from .labelled import Labelled
+from .term_forms import Inflect, learn_terms
 
 NO_LABELS = (
     "The training data has no sense labels. They are expected in `doc.spans[{key!r}]` of each "
@@ -47,6 +50,7 @@ class Trainer:
     terms: Sequence[Term] = ()
     spans_key: str = "senses"
     word_vectors: WordVectors | None = None
+    morphology: Morphology | None = None
 
     @property
     def attrs(self) -> tuple[int, ...]:
@@ -62,7 +66,7 @@ class Trainer:
         labelled = Labelled.gather(records, self.attrs)
         if not len(labelled) and not self.terms:
             raise DataError(NO_LABELS.format(key=self.spans_key))
-        return labelled.with_lemmas(self.inflect, self._listed_forms())
+        return labelled.with_lemmas(self.inflect, self._listed_forms(), self.morphology)
 
     def finder(self, labelled: Labelled, rows: Ints) -> Terms:
         """What finds the terms of some rows and of the inventory file. It holds their senses."""
@@ -78,8 +82,13 @@ class Trainer:
             if lemma in inventory.index
         ]
         spellings = filter(None, (labelled.spellings[row] for row in rows.tolist()))
-        return Terms.learn(
-            Glossary(inventory, self.terms), known, self.split, self.inflect, spellings
+        return learn_terms(
+            Glossary(inventory, self.terms),
+            known,
+            spellings,
+            self.split,
+            self.inflect,
+            self.morphology,
         )
 
     def fit(
@@ -132,8 +141,7 @@ class Trainer:
         for batch in minibatch(docs, SIFTED_DOCS):
             tokens = Tokens(batch, finder.attrs)
             kept += [batch[at] for at in np.unique(tokens.by_doc.rows[finder.find(tokens).starts])]
-        tokens = Tokens(kept, (*finder.attrs, *self.attrs))
-        found = finder.find(tokens)
+        tokens, found = found_in(finder, Tokens(kept, (*finder.attrs, *self.attrs)))
         if not len(found):
             warnings.warn("The unlabelled text has none of the terms.", WsdWarning, stacklevel=2)
         return Contexts(

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from spacy.attrs import IS_SPACE, LEMMA, LOWER
-from spacy.tokens import Doc, Token
+from spacy.attrs import IS_SPACE, LEMMA, LOWER, ORTH
+from spacy.tokens import Doc, Span, Token
 
 from ..evidence.arrays import Ints
 from ..evidence.ragged import Ragged
@@ -26,8 +26,10 @@ class Tokens:
     """
 
     def __init__(self, docs: Sequence[Doc], attrs: Iterable[int] = ()) -> None:
-        self.docs = docs
-        wanted = list(dict.fromkeys([IS_SPACE, LOWER, *(LEMMA if a == STEM else a for a in attrs)]))
+        self.docs, self.attrs = docs, tuple(attrs)
+        wanted = list(
+            dict.fromkeys([IS_SPACE, LOWER, *(LEMMA if a == STEM else a for a in self.attrs)])
+        )
         arrays = [doc.to_array(wanted) for doc in docs]
         table = np.concatenate([np.empty((0, len(wanted)), dtype=np.uint64), *arrays])
         self._with_spaces = Ragged(np.fromiter(map(len, arrays), np.intp, len(arrays)))
@@ -73,3 +75,11 @@ class Tokens:
 
     def token(self, position: int) -> Token:
         return self.docs[self.by_doc.rows[position]][int(self.indices[position])]
+
+    def span(self, start: int, end: int) -> Span:
+        first = self.token(start)
+        return first.doc[first.i : int(self.indices[end - 1]) + 1]
+
+    def text(self, position: int, attr: int = ORTH) -> str:
+        strings = self.docs[self.by_doc.rows.item(position)].vocab.strings
+        return strings[self.column(attr).item(position)]

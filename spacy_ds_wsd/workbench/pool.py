@@ -13,6 +13,7 @@ from ..corpora.spans import VERDICT_FIELDS
 from ..errors import WsdWarning
 from ..evidence.arrays import Bools, Ints
 from ..finders.base import Finder
+from ..finders.cutting import found_in
 from ..training.labelled import Labelled
 from ..training.upstream import Upstream, batches
 from ..views.contexts import Contexts, Encoder
@@ -118,8 +119,7 @@ def find_occurrences(
             warnings.warn(message, WsdWarning, stacklevel=2)
             break
         docs = list(upstream.read(record.text for record in batch))
-        tokens = Tokens(docs, (IDX, LENGTH, *finder.attrs))
-        targets = finder.find(tokens)
+        tokens, targets = found_in(finder, Tokens(docs, (IDX, LENGTH, *finder.attrs)))
         offsets, lasts = tokens.column(IDX), targets.ends - 1
         columns = (
             tokens.by_doc.rows[targets.starts],

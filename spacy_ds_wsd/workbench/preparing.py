@@ -47,7 +47,9 @@ def prepare(
     marked = list(upstream.prepare(marked, retag=True))
 
     listed = [(trainer.split(form), term.lemma) for term in trainer.terms for form in term.forms]
-    known = Labelled.gather(map(pending, marked)).with_lemmas(trainer.inflect, listed)
+    known = Labelled.gather(map(pending, marked)).with_lemmas(
+        trainer.inflect, listed, trainer.morphology
+    )
     finder = _finder(trainer, known)
     new = {trainer.split(word): word.strip() for word in only if not _lemmas(finder, trainer, word)}
     added = [Term(word, (word,), ()) for word in new.values()]

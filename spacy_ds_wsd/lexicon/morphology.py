@@ -1,0 +1,44 @@
+"""Inflection in languages other than English, from simplemma's dictionaries."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+
+@dataclass(frozen=True)
+class Morphology:
+    """A language without a dictionary has no inflections."""
+
+    language: str
+
+    def base(self, word: str) -> str:
+        """The dictionary's lemma, in lower case. A word that is a lemma itself stays."""
+        if word.casefold() in self._forms:
+            return word
+        lemmas = _dictionary(self.language)
+        return (lemmas.get(word) or lemmas.get(word.capitalize()) or word).lower()
+
+    def forms(self, word: str) -> Sequence[str]:
+        """Of the word's lemma, in lower case."""
+        return [form.lower() for form in self._forms.get(self.base(word).casefold(), ())]
+
+    @cached_property
+    def _forms(self) -> dict[str, list[str]]:
+        return _by_lemma(self.language)
+
+
+def _dictionary(language: str) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries import dictionary_factory as factory
+
+    code = {"hr": "hbs", "sr": "hbs"}.get(language, language)
+    known = code in factory.SUPPORTED_LANGUAGES
+    return factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if known else {}
+
+
+@lru_cache(maxsize=1)
+def _by_lemma(language: str) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for form, lemma in _dictionary(language).items():
+        forms[lemma.casefold()].append(form)
+    return dict(forms)
