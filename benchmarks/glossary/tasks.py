@@ -91,7 +91,8 @@ def _glossary(records: Iterable[Record], keys: Mapping[str, str], wordnet: WordN
         for label in mark.labels:
             if (sense := by_key.get(keys.get(label, label))) is not None:
                 synset = wordnet.synsets[sense.synset]
-                cues = tuple(one.replace("_", " ") for one in synset.lemmas if one != sense.cased)
-                entry = SenseEntry(label, synset.definition, cues, tuple(synset.examples))
+                words = [one.replace("_", " ") for one in synset.lemmas if one != sense.cased]
+                definition = "; ".join([*words, synset.definition])
+                entry = SenseEntry(label, definition, examples=tuple(synset.examples))
                 entries[str(mark.lemma)][label] = entry
     return [Term(lemma, (lemma,), tuple(senses.values())) for lemma, senses in entries.items()]

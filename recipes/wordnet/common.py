@@ -7,6 +7,7 @@ import numpy as np
 from spacy.strings import get_string_id
 
 from spacy_ds_wsd.evidence.arrays import Arrays, Floats, Ints
+from spacy_ds_wsd.learn.linear import sums_by
 from spacy_ds_wsd.lexicon.base import Relation
 from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 from spacy_ds_wsd.views.features import hash_keys
@@ -39,14 +40,6 @@ def word_table(values: Mapping[str, int], absent: int) -> tuple[Ints, Ints]:
     ids = np.fromiter(map(get_string_id, values), np.uint64, len(values))
     keys, firsts = np.unique(hash_keys(ids), return_index=True)
     return keys, np.append(np.array(list(values.values()))[firsts], absent).astype(np.int32)
-
-
-def sums_by(rows: Ints, n_rows: int) -> Any:
-    """A sparse matrix whose product with another adds up the rows that go to one place."""
-    from scipy.sparse import csr_array
-
-    ones = np.ones(len(rows), dtype=np.float32)
-    return csr_array((ones, (rows, np.arange(len(rows)))), shape=(n_rows, len(rows)))
 
 
 def neighbours(lexicon: WordNetLexicon) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spacy_ds_wsd.evidence.arrays import Arrays
-from spacy_ds_wsd.learn.linear import unit
+from spacy_ds_wsd.learn.linear import sums_by, unit
 from spacy_ds_wsd.sources.wordnet.encoded import (
     SENTENCE,
     GlossProjection,
@@ -22,7 +22,6 @@ from .common import (
     neighbours,
     quantised,
     sense_vectors,
-    sums_by,
 )
 from .patterns import choices_of
 from .training_set import WordNetTraining

@@ -9,7 +9,7 @@ from spacy.attrs import LOWER
 from spacy_ds_wsd.evidence.arrays import Arrays, Ints
 from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.learn.index import KeyIndex
-from spacy_ds_wsd.learn.linear import unit
+from spacy_ds_wsd.learn.linear import sums_by, unit
 from spacy_ds_wsd.lexicon.keys import split_entry
 from spacy_ds_wsd.sources.wordnet.topic import FAR, GlossTopic
 from spacy_ds_wsd.views.contexts import Contexts
@@ -19,7 +19,6 @@ from .common import (
     neighbours,
     quantised,
     sense_vectors,
-    sums_by,
     word_table,
 )
 from .training_set import WordNetTraining

@@ -25,7 +25,7 @@ def tag_documents(
     for prediction in wsd.predict(docs):
         finder = prediction.model.finder
         for index, _, end, idx, answer in prediction.hits():
-            last, decided = docs[index][end - 1], answer.confidence >= wsd.min_confidence
+            last, decided = docs[index][end - 1], answer.decided(wsd.min_confidence)
             span = {
                 "start": idx,
                 "end": last.idx + len(last),

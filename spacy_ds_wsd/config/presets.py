@@ -29,7 +29,9 @@ DEFAULT_VIEWS = {
 }
 TOPICAL_VIEWS = {"topical_words": DEFAULT_VIEWS["topical_words"]}
 LOCAL_VIEWS = {name: view for name, view in DEFAULT_VIEWS.items() if name not in TOPICAL_VIEWS}
-_PROPAGATION = block("Propagation", topical_views=TOPICAL_VIEWS, local_views=LOCAL_VIEWS)
+_PROPAGATION = block(
+    "Propagation", topical_views=TOPICAL_VIEWS, local_views=LOCAL_VIEWS, min_examples=30
+)
 PAPER_PROPAGATION = block(
     "Propagation",
     topical_views={"words": block("TopicalWords", window=100, attr="STEM", content_only=True)},
@@ -45,25 +47,35 @@ PAPER_PROPAGATION = block(
 )
 _DEFAULT_SOURCES = {
     "prior": block("Prior"),
-    "cues": block("Cues"),
+    "definitions": block("Definitions"),
+    "overlap": block("Overlap"),
+    "cues": {"@misc": "ds_wsd.Cues.v2"},
     "linear": block("Linear", views=DEFAULT_VIEWS),
     **{
         name: block("NaiveBayes", view=view, smoothing=None if name == "topical_words" else 10.0)
         for name, view in DEFAULT_VIEWS.items()
     },
 }
+# These rest on the fused answers of the others.
+_LATER_SOURCES = {
+    "shares": block("Shares"),
+    "raw_prior": block("RawPrior"),
+    "mentions": block("Mentions"),
+    "abbreviations": block("Abbreviations"),
+}
 SOURCES: dict[str, dict[str, Block]] = {
     "paper": {
         **{name: block("NaiveBayes", view=view) for name, view in PAPER_VIEWS.items()},
         "propagation": PAPER_PROPAGATION,
     },
-    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION, "shares": block("Shares")},
+    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION, **_LATER_SOURCES},
     "encoder": {
         **_DEFAULT_SOURCES,
+        "encoder_definitions": block("Definitions", vectors="encoder"),
         "encoder": block("EncoderRidge"),
         "encoder_centroids": block("EncoderCentroids"),
         "propagation": {**_PROPAGATION, "latent": 0.0, "vectors": 0.5},
-        "shares": block("Shares"),
+        **_LATER_SOURCES,
     },
 }
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 from spacy.tokens import Span
 
 from ..evidence.arrays import Floats, Ints
 from ..evidence.ragged import Ragged
 from ..model.answers import Answer, answers
 from ..model.combiners import Combiner
+from ..model.decisions import Decisions
 from ..model.ensemble import Policy
 from ..model.model import Model
 from ..training.labelled import Labelled
@@ -66,7 +68,7 @@ class Grader:
                 mark.lemma or " ".join(labelled.forms[row]),
                 mark.pos or "",
                 tuple(dict.fromkeys(map(model.finder.sense_name, mark.labels))),
-                labelled.records[row].place,
+                mark.place or labelled.records[row].place,
                 labelled.spans[row],
             )
             for row, mark in zip(rows.tolist(), marks)
@@ -86,7 +88,8 @@ class Grader:
             ensemble.fuse(contexts, evidence, self.policy)
             if self.policy.cascade is None
             else ensemble.decide(contexts, self.policy)
-        ).mix(readings, targets.chances)
+        )
+        decisions = self._revised(model, contexts, decisions).mix(readings, targets.chances)
 
         frames, merged = contexts.frames, decisions.frames
         commonest = frames.slots == frames.spread(ensemble.arrays["commonest"][contexts.lemmas])
@@ -106,11 +109,26 @@ class Grader:
                 grades[index],
                 lemma=marks[index].lemma or model.finder.lemma_name(answer.sense_id),
                 answer=answer,
-                sense=answer.best if answer.confidence >= self.min_confidence else None,
+                sense=answer.best if answer.decided(self.min_confidence) else None,
                 rivals=dict(zip(opinions, chosen)),
                 key=dict(model.finder.extras(answer.sense_id)).get("sense_key"),
             )
         return grades
+
+    def _revised(self, model: Model, marked: Contexts, decisions: Decisions) -> Decisions:
+        """With the evidence of the same terms' other mentions, which the data need not mark."""
+        contexts, tokens = marked, marked.tokens
+        if model.ensemble.revisers:
+            found = model.contexts(tokens, model.finder.find(tokens))
+            size = len(marked.inventory.lemmas)
+            wanted = np.isin(found.docs * size + found.lemmas, marked.docs * size + marked.lemmas)
+            others = found.part(np.flatnonzero(wanted & ~np.isin(found.starts, marked.starts)))
+            if len(others):
+                decisions = Decisions.join([decisions, model.ensemble.decide(others, self.policy)])
+                places = ((one.starts, one.ends, one.lemmas) for one in (marked, others))
+                starts, ends, lemmas = map(np.concatenate, zip(*places))
+                contexts = Contexts(tokens, starts, ends, lemmas, marked.inventory)
+        return model.revise(contexts, decisions)[0].take(np.arange(len(marked)))
 
 
 def _best(frames: Ragged, probs: Floats, senses: Ints) -> Iterator[int]:

@@ -29,7 +29,11 @@ class Thresholds:
 
     def __init__(self, grades: Sequence[Grade]) -> None:
         self._n = len(grades)
-        answerable = [(one.answer, one.gold) for one in grades if one.answer is not None]
+        answerable = [
+            (one.answer, one.gold)
+            for one in grades
+            if one.answer is not None and one.answer.decided(0)
+        ]
         confidence = np.array([answer.confidence for answer, _ in answerable])
         right = np.array([answer.best in gold for answer, gold in answerable], dtype=bool)
         self._ascending = np.sort(confidence)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..evidence.arrays import Floats, Ints
+from ..evidence.arrays import Bools, Floats, Ints
 
 # The margin of a sense that has no example: a little below that of a firmly rejected one.
 UNSEEN_MARGIN = -1.2
@@ -31,6 +31,17 @@ def fit_svm(rows: Any, labels: Ints, n_senses: int, c: float, seed: int) -> tupl
     return weights, biases
 
 
+def fit_binary_svm(rows: Any, chosen: Bools, c: float, seed: int) -> Floats:
+    """The weights of a sparse matrix's columns, with no bias of its own."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # no fault in thin data
+        svm = LinearSVC(C=c, dual=True, tol=1e-2, fit_intercept=False, random_state=seed)
+        return svm.fit(rows, chosen).coef_[0]
+
+
 def fit_ridge(rows: Floats, targets: Floats, penalty: float) -> tuple[Floats, Floats]:
     """Least squares from centred rows to targets of shape (examples, senses)."""
     biases = targets.mean(axis=0)
@@ -46,3 +57,11 @@ def fit_ridge(rows: Floats, targets: Floats, penalty: float) -> tuple[Floats, Fl
 def unit(rows: Floats) -> Floats:
     """Scale the last axis to length 1, leaving zeros as they are."""
     return rows / np.maximum(np.sqrt(np.einsum("...i,...i", rows, rows))[..., None], 1e-9)
+
+
+def sums_by(rows: Ints, n_rows: int) -> Any:
+    """A sparse matrix whose product with another adds up the rows that go to one place."""
+    from scipy.sparse import csr_array
+
+    ones = np.ones(len(rows), dtype=np.float32)
+    return csr_array((ones, (rows, np.arange(len(rows)))), shape=(n_rows, len(rows)))

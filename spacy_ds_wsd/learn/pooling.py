@@ -19,15 +19,20 @@ def fit_weights(
     """Weights β ≥ 0 of shape (groups, sources), for scores of shape (sources, frames.total).
 
     A group with few examples stays near the weights pooled over all groups, and those stay
-    near `defaults` when there is little data at all.
+    near `defaults` when there is little data at all. Those are by source, or (groups, sources).
     """
+    by_group = defaults.ndim == 2
+    defaults = np.broadcast_to(defaults, (n_groups, len(scores)))
     if not len(frames):
-        return np.tile(defaults, (n_groups, 1))
-    scaled = scores * defaults[:, None]
+        return defaults.copy()
+    scaled = scores * defaults[frames.spread(groups)].T
     one_group = np.zeros_like(groups)
-    pooled = _fit(scaled, frames, labels, one_group, np.ones((1, len(defaults))), POOLED_STIFFNESS)
+    pooled = _fit(scaled, frames, labels, one_group, np.ones((1, len(scores))), POOLED_STIFFNESS)
     seen, groups = np.unique(groups, return_inverse=True)
     result = np.tile(pooled, (n_groups, 1))
+    if by_group:
+        # What held for groups with enough labels to judge by need not hold for the others.
+        result[np.setdiff1d(np.arange(n_groups), seen)] = 1
     if len(seen) > 1:
         result[seen] = _fit(scaled, frames, labels, groups, result[seen], GROUP_STIFFNESS)
     return result * defaults

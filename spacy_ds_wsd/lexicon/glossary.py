@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from .base import Description, Relation
 from .inventory import Inventory
@@ -51,6 +52,13 @@ class Glossary:
         return self._forms.get(self.inventory.lemmas[lemma], ())
 
     def describe(self, sense: int) -> Description:
+        return self._descriptions[sense]
+
+    @cached_property
+    def _descriptions(self) -> list[Description]:
+        return list(map(self._describe, range(len(self.inventory.senses))))
+
+    def _describe(self, sense: int) -> Description:
         lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]]
         if (entry := self._entries.get((lemma, self.inventory.senses[sense]))) is None:
             return Description()

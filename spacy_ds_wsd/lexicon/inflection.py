@@ -1,8 +1,15 @@
-"""Regular English inflection."""
+"""English inflection."""
 
+import gzip
+import json
 import re
 from collections.abc import Collection
+from functools import cache
+from pathlib import Path
 
+from .keys import PART_OF_TAG, PARTS, entry_name
+
+IRREGULAR = Path(__file__).parent.parent / "data" / "english" / "irregular.json.gz"
 ONE_SHORT_SYLLABLE_AT_END = re.compile(r"(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 CONSONANT_Y = re.compile(r"[^aeiou]y$")
 
@@ -23,6 +30,18 @@ def inflections(word: str, parts_of_speech: Collection[str]) -> set[str]:
     if parts & {"ADJ", "ADV"}:
         forms |= _with_suffix(word, "er") | _with_suffix(word, "est")
     return forms
+
+
+def english_forms(word: str, parts_of_speech: Collection[str]) -> set[str]:
+    """With the irregular forms too. Those need a part of speech: "ground" may be no verb."""
+    parts = {PARTS[PART_OF_TAG[tag]] for tag in parts_of_speech if tag in PART_OF_TAG}
+    listed = {form for part in parts for form in _irregular().get(entry_name(word, part), ())}
+    return inflections(word, parts_of_speech) | listed
+
+
+@cache
+def _irregular() -> dict[str, list[str]]:
+    return json.loads(gzip.decompress(IRREGULAR.read_bytes()))
 
 
 def _with_s(word: str) -> set[str]:

@@ -1,13 +1,15 @@
 """Decisions as plain Python values, which survive every way of saving a `Doc`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ..evidence.masses import IGNORANCE
 from .decisions import Decisions
+
+TIE = 1e-9
 
 
 class Answer(NamedTuple):
@@ -18,6 +20,11 @@ class Answer(NamedTuple):
     conflict: float
     confidence: float
     sense_id: int
+
+    def decided(self, min_confidence: float) -> bool:
+        """Not if the two likeliest senses tie, as all do where no source has any evidence."""
+        runner_up = next(islice(self.probs.values(), 1, None), 0.0)
+        return self.confidence >= min_confidence and self.confidence - runner_up > TIE
 
 
 def answers(decisions: Decisions, names: Sequence[str]) -> Iterator[Answer]:

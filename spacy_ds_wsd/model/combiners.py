@@ -63,8 +63,9 @@ class Learned(Combiner):
         # A sense that its fold never saw says nothing of how the full model will do.
         fair = held_out.take(np.flatnonzero(held_out.answerable))
         masses = fair.masses
+        defaults = fair.defaults if fair.group_defaults is None else fair.group_defaults
         return fit_weights(
-            masses.weights(), masses.frames, fair.labels, fair.groups, fair.n_groups, fair.defaults
+            masses.weights(), masses.frames, fair.labels, fair.groups, fair.n_groups, defaults
         )
 
     def __call__(self, sources: Masses, trust: Floats) -> Verdict:

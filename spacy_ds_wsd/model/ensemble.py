@@ -9,7 +9,7 @@ import numpy as np
 from ..evidence.arrays import Arrays, Floats, Ints, prefixed, under
 from ..evidence.masses import Masses
 from ..lexicon.inventory import Inventory
-from ..sources.base import Predictor, Source
+from ..sources.base import Predictor, Revision, Source
 from ..sources.sparse import attrs_of
 from ..views.contexts import Contexts
 from .adapters import as_predictor
@@ -37,7 +37,13 @@ class Policy:
 class Ensemble:
     def __init__(self, inventory: Inventory, sources: Mapping[str, Source], arrays: Arrays) -> None:
         self.inventory = inventory
-        self.sources = dict(sources)
+        self.names = list(sources)
+        self.revisers = {
+            name: source.reviser(under(f"sources/{name}", arrays))
+            for name, source in sources.items()
+            if isinstance(source, Revision)
+        }
+        self.sources = sources = {n: one for n, one in sources.items() if n not in self.revisers}
         self.arrays = arrays
         self.predictors: list[Predictor] = [
             as_predictor(source.load(under(f"sources/{name}", arrays)))
@@ -122,8 +128,8 @@ class Ensemble:
         cheap: bool = False,
     ) -> Decisions:
         fusion = self.fusion(policy.combiner, cheap=cheap)
-        frames, groups = contexts.frames, self.inventory.groups[contexts.lemmas]
-        verdict = fusion(*evidence, groups)
-        cutoffs = np.minimum(fusion.cutoffs(policy.coverage)[groups], frames.max(verdict.probs))
-        in_set = verdict.probs >= frames.spread(cutoffs)
-        return Decisions(verdict.masses, contexts.senses, verdict.probs, in_set, verdict.conflict)
+        groups = self.inventory.groups[contexts.lemmas]
+        verdict, cutoffs = fusion(*evidence, groups), fusion.cutoffs(policy.coverage)[groups]
+        return Decisions.of(
+            verdict.masses, contexts.senses, verdict.probs, verdict.conflict, cutoffs
+        )

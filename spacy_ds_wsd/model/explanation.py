@@ -1,11 +1,12 @@
 """Why a model decided as it did."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..evidence.arrays import Floats
-from ..evidence.masses import IGNORANCE
+from ..evidence.arrays import Floats, Ints
+from ..evidence.masses import IGNORANCE, Masses
 from ..finders.base import Targets
 from ..views.tokens import Tokens
 from .answers import answers
@@ -20,7 +21,8 @@ SHOWN_SENSES = 3
 class SourceReport:
     """What one source said.
 
-    reliability: its accuracy on held-out examples of this lemma.
+    reliability: its accuracy on held-out examples of this lemma. It is 1 for a document's evidence,
+        which is not judged, and is listed only where there is some.
     trust: the combiner's weight for it.
     features: those that most favour its best sense over its second, with their log odds.
     """
@@ -52,7 +54,7 @@ class Explanation:
         if self.reason is not None:
             return f"{self.text}: skipped, because {self.reason}"
         lines = [
-            f"{self.text} → {self.sense or 'no answer (below min_confidence)'}",
+            f"{self.text} → {self.sense or 'no answer (a tie, or below min_confidence)'}",
             *([f"  meaning      {self.definition}"] if self.definition else []),
             *([f"  synonyms     {', '.join(self.synonyms)}"] if self.synonyms else []),
             f"  probability  {_leaders(self.probs)}",
@@ -74,38 +76,56 @@ class Explanation:
         return "\n".join(lines)
 
 
-def explain(
-    model: Model, tokens: Tokens, target: Targets, policy: Policy, min_confidence: float
-) -> Explanation:
-    """Explain one target. The sources are those of the reading that won."""
-    ensemble, inventory = model.ensemble, model.ensemble.inventory
-    (answer,) = answers(model.decide(tokens, target, policy), inventory.senses)
-    lemma = int(inventory.frames.rows[answer.sense_id])
-    contexts = model.contexts(tokens, target)
-    contexts = contexts.part(np.flatnonzero(target.lemmas == lemma)[:1])
-    senses, group = inventory.senses_of(lemma), inventory.groups[lemma]
-    trust = ensemble.fusion(policy.combiner).trust[group]
-    reports = []
-    for index, (name, predict) in enumerate(zip(ensemble.sources, ensemble.predictors)):
-        said = predict(contexts)
-        masses = dict(sorted(zip(senses, said.singletons.tolist()), key=lambda item: -item[1]))
-        masses[IGNORANCE] = float(said.ignorance[0])
-        clues = predict.clues(contexts)
-        reliability = float(ensemble.held_out.reliability[group, index])
-        features = _strongest(clues, said.singletons)
-        reports.append(SourceReport(name, masses, reliability, float(trust[index]), features))
-    first, last = tokens.token(target.starts[0]), tokens.token(target.ends[0] - 1)
-    decided = answer.confidence >= min_confidence
-    return Explanation(
-        text=first.doc[first.i : last.i + 1].text,
-        lemma=inventory.lemmas[lemma],
-        sense=answer.best if decided else None,
-        sense_key=dict(model.finder.extras(answer.sense_id)).get("sense_key") if decided else None,
-        bpa=answer.bpa,
-        probs=answer.probs,
-        conflict=answer.conflict,
-        sources=reports,
-    )
+class Explainer:
+    """Decides on all the targets of a document, as tagging does, and then explains any of them."""
+
+    def __init__(self, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> None:
+        self.model, self.tokens, self.targets, self.policy = model, tokens, targets, policy
+        self.contexts = model.contexts(tokens, targets)
+        decisions, self._revised = model.revise(
+            self.contexts, model.ensemble.decide(self.contexts, policy)
+        )
+        self._decisions = decisions.mix(targets.readings, targets.chances)
+
+    def __call__(self, row: int, min_confidence: float) -> Explanation:
+        """The sources are those of the reading that won."""
+        finder, inventory = self.model.finder, self.model.ensemble.inventory
+        (answer,) = answers(self._decisions.take(np.array([row])), inventory.senses)
+        lemma, readings = (
+            int(inventory.frames.rows[answer.sense_id]),
+            self.targets.readings.row(row),
+        )
+        reading = readings.start + np.flatnonzero(self.targets.lemmas[readings] == lemma)[:1]
+        decided = answer.decided(min_confidence)
+        return Explanation(
+            text=self.tokens.span(self.targets.starts[row], self.targets.ends[row]).text,
+            lemma=inventory.lemmas[lemma],
+            sense=answer.best if decided else None,
+            sense_key=dict(finder.extras(answer.sense_id)).get("sense_key") if decided else None,
+            definition=finder.definition(answer.sense_id) or None if decided else None,
+            bpa=answer.bpa,
+            probs=answer.probs,
+            conflict=answer.conflict,
+            sources=list(self._reports(reading, lemma)),
+        )
+
+    def _reports(self, reading: Ints, lemma: int) -> Iterator[SourceReport]:
+        ensemble, contexts = self.model.ensemble, self.contexts.part(reading)
+        senses, group = ensemble.inventory.senses_of(lemma), ensemble.inventory.groups[lemma]
+
+        def named(said: Masses) -> dict[str, float]:
+            masses = sorted(zip(senses, said.singletons.tolist()), key=lambda item: -item[1])
+            return {**dict(masses), IGNORANCE: float(said.ignorance[0])}
+
+        trust = ensemble.fusion(self.policy.combiner).trust[group].tolist()
+        reliability = ensemble.held_out.reliability[group].tolist()
+        for at, (name, predict) in enumerate(zip(ensemble.sources, ensemble.predictors)):
+            said = predict(contexts)
+            features = _strongest(predict.clues(contexts), said.singletons)
+            yield SourceReport(name, named(said), reliability[at], trust[at], features)
+        for name, evidence in self._revised.items():
+            if (said := evidence.take(reading)).ignorance[0] < 1:
+                yield SourceReport(name, named(said), 1.0, 1.0, [])
 
 
 def _strongest(clues: dict[str, Floats], masses: Floats) -> list[tuple[str, float]]:

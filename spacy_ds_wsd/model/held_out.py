@@ -35,6 +35,7 @@ class HeldOut:
     groups: each example's group of lemmas, out of `n_groups`.
     answerable: whether the true sense was known to the sources that judged the example.
     defaults: each source's weight before seeing any data.
+    group_defaults: the same for each group, (groups, sources), where it was learned beforehand.
     """
 
     masses: Masses
@@ -44,6 +45,7 @@ class HeldOut:
     answerable: Bools
     n_groups: int
     defaults: Floats
+    group_defaults: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -77,10 +79,11 @@ class HeldOut:
             masses=self.masses.of_sources(sources),
             support=self.support[sources],
             defaults=self.defaults[sources],
+            group_defaults=None if self.group_defaults is None else self.group_defaults[:, sources],
         )
 
     def to_arrays(self) -> Arrays:
-        return {
+        arrays: Arrays = {
             "sizes": self.masses.frames.sizes.astype(np.uint16),
             "singletons": self.masses.singletons.astype(np.float32),
             "ignorance": self.masses.ignorance.astype(np.float32),
@@ -90,6 +93,9 @@ class HeldOut:
             "answerable": self.answerable,
             "defaults": self.defaults,
         }
+        return arrays | (
+            {} if self.group_defaults is None else {"group_defaults": self.group_defaults}
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, n_groups: int) -> "HeldOut":
@@ -104,6 +110,7 @@ class HeldOut:
             arrays["answerable"],
             n_groups,
             arrays["defaults"],
+            arrays.get("group_defaults"),
         )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..evidence.masses import Masses
 from ..finders.base import Finder, Targets
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
@@ -29,5 +30,18 @@ class Model:
         return Contexts(tokens, starts, ends, targets.lemmas, self.ensemble.inventory, self.encoder)
 
     def decide(self, tokens: Tokens, targets: Targets, policy: Policy) -> Decisions:
-        decisions = self.ensemble.decide(self.contexts(tokens, targets), policy)
+        contexts = self.contexts(tokens, targets)
+        decisions, _ = self.revise(contexts, self.ensemble.decide(contexts, policy))
         return decisions.mix(targets.readings, targets.chances)
+
+    def revise(
+        self, contexts: Contexts, decisions: Decisions
+    ) -> tuple[Decisions, dict[str, Masses]]:
+        """Apply the inventory's limits and the documents' evidence. Also gives that, by source."""
+        ruled_out, said = self.finder.ruled_out(contexts), {}
+        if ruled_out is not None:
+            decisions = decisions.without(ruled_out)
+        for name, reviser in self.ensemble.revisers.items():
+            if (evidence := reviser(contexts, decisions.probs)) is not None:
+                decisions, said[name] = decisions.revised(evidence), evidence
+        return decisions if ruled_out is None else decisions.without(ruled_out), said

@@ -17,7 +17,7 @@ from ..evidence.shapes import check_numbers, check_shapes
 from ..files import atomic_folder
 from ..finders.registry import FINDERS
 from ..lexicon.inventory import Inventory
-from ..sources.base import Source
+from ..sources.base import Revision, Source
 from ..views.contexts import Encoder
 from . import fusion, held_out
 from .ensemble import Ensemble
@@ -106,8 +106,11 @@ def _check_ensemble(inventory: Inventory, sources: Mapping[str, Source], arrays:
     for name, source in sources.items():
         check_shapes(arrays, prefixed(f"sources/{name}", source.shapes), **sizes)
     shapes = {"commonest": "lemmas < senses"} | prefixed("held_out", held_out.SHAPES)
+    if "held_out/group_defaults" in arrays:
+        shapes["held_out/group_defaults"] = "groups sources"
+    n_fused = sum(not isinstance(source, Revision) for source in sources.values())
     shapes |= prefixed("learned", fusion.shapes(under("learned", arrays)))
-    check_shapes(arrays, shapes, **sizes, groups=inventory.n_groups, sources=len(sources))
+    check_shapes(arrays, shapes, **sizes, groups=inventory.n_groups, sources=n_fused)
 
 
 def _pack(content: bytes) -> bytes:

@@ -79,8 +79,8 @@ def _write(
     finder = prediction.model.finder
     for index, start, end, idx, answer in prediction.hits():
         doc = docs[index]
-        best, bpa, probs, sense_set, conflict, confidence, sense_id = answer
-        decided = confidence >= min_confidence
+        best, bpa, probs, sense_set, conflict, _, sense_id = answer
+        decided = answer.decided(min_confidence)
         extras = finder.extras(sense_id)
         # These are the keys under which `token._` stores values, at a tenth of its cost.
         values: dict[Any, Any] = doc.user_data

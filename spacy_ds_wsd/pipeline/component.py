@@ -22,12 +22,13 @@ from ..corpora.reading import read_texts
 from ..corpora.records import Record
 from ..errors import ConfigError, ModelError, WsdWarning
 from ..finders.base import Targets
+from ..finders.cutting import found_in
 from ..lexicon.glossary import Term
 from ..model import storage
 from ..model.adapters import as_combiner, as_encoder
 from ..model.combiners import Combiner
 from ..model.ensemble import Policy
-from ..model.explanation import Explanation, explain
+from ..model.explanation import Explainer, Explanation
 from ..model.model import Model
 from ..model.tagged_batch import TaggedBatch
 from ..sources.base import Source
@@ -126,9 +127,9 @@ class SenseDisambiguator(Pipe):
                 yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
-        tokens = Tokens(docs, self.attrs)
+        tokens, found = self._targets(docs)
         predictions = []
-        for model, targets in self._targets(tokens):
+        for model, targets in found:
             if model.meta.get("tagged") and not tokens.column(TAG).any():
                 self._warn_once(
                     "This model was trained with part-of-speech tags, and the text has none, so "
@@ -149,30 +150,31 @@ class SenseDisambiguator(Pipe):
         """As `explain`, for several tokens of one document, which is then read only once."""
         if not items:
             return []
-        tokens = Tokens([items[0].doc], self.attrs)
-        found = [(m, targets, targets.cover(len(tokens))) for m, targets in self._targets(tokens)]
+        tokens, found = self._targets([items[0].doc])
+        explainers = [
+            (Explainer(model, tokens, targets, self.policy), targets.cover(len(tokens)))
+            for model, targets in found
+        ]
 
         def one(token: Token) -> Explanation:
             if token.is_space:
                 return Explanation(token.text, reason="it is whitespace")
             position = int(tokens.indices.searchsorted(token.i))
-            for model, targets, cover in found:
+            for explain, cover in explainers:
                 if cover[position] >= 0:
-                    target = targets.take(cover[[position]])
-                    told = explain(model, tokens, target, self.policy, self.min_confidence)
-                    return with_meaning(told)
+                    return with_meaning(explain(cover[position], self.min_confidence))
             return Explanation(token.text, reason=self.models[-1].finder.why_not(tokens, position))
 
         return [one(item[0] if isinstance(item, Span) else item) for item in items]
 
-    def _targets(self, tokens: Tokens) -> Iterator[tuple[Model, Targets]]:
-        taken = None
-        for model in self.models:
-            targets = model.finder.find(tokens, taken)
-            if len(targets):
-                yield model, targets
-                if self.wordnet:
-                    taken = targets.cover(len(tokens)) >= 0
+    def _targets(self, docs: Sequence[Doc]) -> tuple[Tokens, list[tuple[Model, Targets]]]:
+        """A token that holds a user's term and more, such as "PT=12", is cut first."""
+        first, *others = self.models
+        tokens, targets = found_in(first.finder, Tokens(docs, self.attrs))
+        found = [(first, targets)]
+        for model in others:
+            found.append((model, model.finder.find(tokens, targets.cover(len(tokens)) >= 0)))
+        return tokens, [(model, targets) for model, targets in found if len(targets)]
 
     def initialize(
         self,

@@ -13,17 +13,22 @@ from ..learn.distances import DISTANCES
 from ..learn.entropy import CRITERIA
 from ..model.adapters import as_view
 from ..model.combiners import Average, Dempster, Learned
-from ..sources.cues import Cues
+from ..sources.abbreviations import Abbreviations
+from ..sources.cues import Cues, ListedCues
+from ..sources.definitions import Definitions
 from ..sources.dense import Dense
 from ..sources.graph_examples import Space
 from ..sources.linear import Linear
+from ..sources.mentions import Mentions
 from ..sources.naive_bayes import NaiveBayes
+from ..sources.overlap import Overlap
 from ..sources.prior import Prior
 from ..sources.propagation import Propagation
-from ..sources.shares import Shares
+from ..sources.shares import RawPrior, Shares
 from ..views.encoder import OnnxEncoder
 from ..views.features import View
 from ..views.local import Patterns
+from ..views.static_vectors import StaticVectors
 from ..views.syntax import Dependencies
 from ..views.tokens import STEM
 from ..views.topical import Topical
@@ -101,6 +106,43 @@ def cues(weight: float = 1.4) -> Cues:
     return Cues(weight)
 
 
+@registry.misc("ds_wsd.Cues.v2")
+def listed_cues(weight: float = 1.4) -> ListedCues:
+    positive(weight=weight)
+    return ListedCues(weight)
+
+
+@registry.misc("ds_wsd.Overlap.v1")
+def overlap(weight: float = 0.5) -> Overlap:
+    positive(weight=weight)
+    return Overlap(weight)
+
+
+@registry.misc("ds_wsd.Definitions.v1")
+def definitions(vectors: str = "english", target: float = 0.25, weight: float = 1.0) -> Definitions:
+    _one_of(("english", "encoder"), vectors=vectors)
+    positive(weight=weight)
+    return Definitions(StaticVectors() if vectors == "english" else None, target, weight)
+
+
+@registry.misc("ds_wsd.Mentions.v1")
+def mentions(loyalty: float = 0.8) -> Mentions:
+    if not 0 < loyalty < 1:
+        raise ConfigError(f"`loyalty` must lie between 0 and 1, not {loyalty}.")
+    return Mentions(loyalty)
+
+
+@registry.misc("ds_wsd.Abbreviations.v1")
+def abbreviations() -> Abbreviations:
+    return Abbreviations()
+
+
+@registry.misc("ds_wsd.RawPrior.v1")
+def raw_prior(smoothing: float = 4.0, weight: float = 0.5) -> RawPrior:
+    positive(smoothing=smoothing, weight=weight)
+    return RawPrior(weight, smoothing)
+
+
 @registry.misc("ds_wsd.EncoderRidge.v1")
 def encoder_ridge(penalty: float = 1.0, sentence: float = 0.5, weight: float = 0.5) -> Dense:
     positive(penalty=penalty, weight=weight)
@@ -127,12 +169,13 @@ def propagation(
     balance: float = 1.0,
     max_examples: int = 50_000,
     weight: float = 0.3,
+    min_examples: int = 1,
 ) -> Propagation:
     if topical_views is None and local_views is None:
         topical_views, local_views = map(resolve, (TOPICAL_VIEWS, LOCAL_VIEWS))
     topical, local = (_in_order(views) for views in (topical_views or {}, local_views or {}))
     positive(k=k, min_count=min_count, max_examples=max_examples, weight=weight)
-    positive(views=len(topical + local))
+    positive(views=len(topical + local), min_examples=min_examples)
     _one_of((*DISTANCES, "auto"), distance=distance)
     _one_of(CRITERIA, criterion=criterion)
     if not (latent >= 0 and vectors >= 0 and latent + vectors <= 1):
@@ -140,7 +183,7 @@ def propagation(
     if not 0 <= balance <= 1:
         raise ConfigError(f"`balance` must be from 0 to 1, not {balance}.")
     space = Space(topical, local, min_count, idf, latent, vectors)
-    return Propagation(space, distance, criterion, k, balance, max_examples, weight)
+    return Propagation(space, distance, criterion, k, balance, max_examples, weight, min_examples)
 
 
 @registry.misc("ds_wsd.Shares.v1")

@@ -1,13 +1,13 @@
 """What a source is given, and what it must do."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Floats, Ints
+from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..lexicon.base import Form, Lexicon
@@ -24,6 +24,23 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class Descriptions:
+    """A lexicon's words for its senses, as contexts. Text `i` describes the sense id `senses[i]`.
+
+    It is an example sentence, or else the term followed by the sense's names, definition and cues.
+    forms_of: a word's inflections.
+    """
+
+    contexts: Contexts
+    senses: Ints
+    are_examples: Bools
+    forms_of: Callable[[str], Iterable[str]]
+
+    def __len__(self) -> int:
+        return len(self.senses)
+
+
+@dataclass(frozen=True)
 class Training:
     """Labelled targets, with each one's sense as its slot in its lemma's frame.
 
@@ -31,7 +48,7 @@ class Training:
     hints, word_vectors: for sources that match the lexicon's words one by one. Hints are by
         sense id, and the vectors are English.
     wordnet: always None. Use `lexicon`.
-    lexicon: what is known of the senses without any label.
+    lexicon, descriptions: what is known of the senses without any label.
     held_out: the labelled targets that this fold leaves out. None in the final fit.
     """
 
@@ -44,6 +61,7 @@ class Training:
     wordnet: None = None
     lexicon: Lexicon | None = None
     held_out: Contexts | None = None
+    descriptions: Descriptions | None = None
 
     @property
     def senses(self) -> Ints:
@@ -131,6 +149,25 @@ class Source:
         raise NotImplementedError
 
 
+class LexiconSource(Source):
+    """A source that no label changes, so that all the folds share one fit."""
+
+    def prepare(self, training: Training) -> Source:
+        return _Fitted(self, self.fit(training))
+
+
+@dataclass(frozen=True)
+class _Fitted(Source):
+    source: Source
+    arrays: Arrays
+
+    def fit(self, training: Training) -> Arrays:
+        return self.arrays
+
+    def load(self, arrays: Arrays) -> Predictor:
+        return self.source.load(arrays)
+
+
 class Correction(Source):
     """A source that is fitted last, on what the others together make of the raw text.
 
@@ -142,6 +179,27 @@ class Correction(Source):
     def correct(self, training: Training, from_labels: Floats, from_all: Floats) -> Arrays:
         """From the probabilities of `training.unlabelled.senses`: by the sources that need no raw
         text, and by all."""
+        raise NotImplementedError
+
+
+class Reviser:
+    """A fitted `Revision`."""
+
+    def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
+        """From all the targets of some documents, and their senses' probabilities so far.
+
+        None if it has nothing to say of any.
+        """
+        raise NotImplementedError
+
+
+class Revision(Source):
+    """Evidence that rests on a whole document's answers, and so is added after they are fused.
+
+    It is listed among the sources, and stored as they are, but no combiner weighs it.
+    """
+
+    def reviser(self, arrays: Arrays) -> Reviser:
         raise NotImplementedError
 
 

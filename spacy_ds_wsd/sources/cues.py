@@ -1,7 +1,7 @@
 """Evidence from an inventory file's cue words and definitions, which needs no labels."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -14,9 +14,10 @@ from ..evidence.ragged import Ragged
 from ..evidence.shapes import Shapes
 from ..learn.linear import unit
 from ..learn.table import TABLE_SHAPES, WeightTable
+from ..lexicon.inventory import Inventory
 from ..views.contexts import Contexts
 from ..views.features import Features, hash_keys
-from .base import Hint, Predictor, Source, Training
+from .base import Hint, LexiconSource, Predictor, Training
 from .word_vectors import WordVectors
 
 # A word counts once for each of these distances that it lies within.
@@ -46,24 +47,17 @@ class CuePredictor(Predictor):
 
 
 @dataclass(frozen=True)
-class Cues(Source):
+class Cues(LexiconSource):
     """A sense's cues count most, then its definition's words, then words related to either.
 
     The related words are stored with the model, so it needs no vectors to tag.
     """
 
     weight: float
-    fitted: Arrays | None = field(default=None, compare=False, repr=False)
     needs = "hints"
     shapes: ClassVar[Shapes] = TABLE_SHAPES
 
-    def prepare(self, training: Training) -> "Cues":
-        """No label changes the weights, so all folds share them."""
-        return replace(self, fitted=self.fit(training))
-
     def fit(self, training: Training) -> Arrays:
-        if self.fitted is not None:
-            return self.fitted
         inventory = training.contexts.inventory
         entries = []
         for lemma in np.unique(inventory.frames.rows[list(training.hints)]).tolist():
@@ -77,6 +71,31 @@ class Cues(Source):
 
     def load(self, arrays: Arrays) -> CuePredictor:
         return CuePredictor(arrays)
+
+
+@dataclass(frozen=True)
+class ListedCues(LexiconSource):
+    """Only the cue words themselves, in any of their forms."""
+
+    weight: float
+    needs = "hints"
+    shapes: ClassVar[Shapes] = TABLE_SHAPES
+
+    def fit(self, training: Training) -> Arrays:
+        cues = {(sense, cue): CUE for sense, hint in training.hints.items() for cue in hint.cues}
+        return word_table(training.contexts.inventory, cues)
+
+    def load(self, arrays: Arrays) -> CuePredictor:
+        return CuePredictor(arrays)
+
+
+def word_table(inventory: Inventory, weights: Mapping[tuple[int, str], float]) -> Arrays:
+    """What `CuePredictor` loads, from the weight of each (sense id, lower-cased word)."""
+    pairs = sorted(weights)
+    senses = np.array([sense for sense, _ in pairs], dtype=np.intp)
+    words = Features.from_matrix(_ids(word for _, word in pairs)[:, None])
+    keys, values = words.of_lemmas(inventory.frames.rows[senses]), [*map(weights.get, pairs)]
+    return WeightTable.build(keys, inventory.frames.slots[senses], np.array(values))
 
 
 def _nearby(contexts: Contexts) -> tuple[Features, Ints]:

@@ -1,14 +1,36 @@
-"""Stand-ins for labels: the unlabelled examples that an inventory's cues are surest of."""
+"""Stand-ins for labels: the unlabelled examples that a lexicon's descriptions are surest of."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from ..evidence.arrays import Ints
 from ..evidence.masses import Masses
+from ..views.contexts import Contexts
+from ..views.static_vectors import StaticVectors
+from .base import Training
+from .cues import ListedCues
+from .definitions import Definitions
+from .overlap import Overlap
 
 # Guesses top a lemma's labels up to this many a sense, so that they fade as labels come.
 SEEDS_PER_SENSE = 15
 # Of the examples that favour a sense, at most this share is guessed.
 SUREST_SHARE = 0.25
+
+
+def lexicon_predictor(training: Training) -> Callable[[Contexts], Masses]:
+    """What the lexicon alone says, with no label."""
+    alone = replace(training.take(np.arange(0)), unlabelled=None)
+    sources = ListedCues(1.0), Overlap(1.0), Definitions(StaticVectors(), 0.25, 1.0)
+    predictors = [one.load(one.fit(alone)) for one in sources if alone.suits(one)]
+
+    def predict(contexts: Contexts) -> Masses:
+        weights = np.sum([one(contexts).weights() for one in predictors], axis=0)
+        return Masses.from_scores(contexts.frames, weights)
+
+    return predict
 
 
 def surest(masses: Masses, n_labels: int) -> tuple[Ints, Ints]:

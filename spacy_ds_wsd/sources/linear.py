@@ -9,11 +9,11 @@ import numpy as np
 
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.shapes import Shapes
-from ..learn.linear import UNSEEN_MARGIN, fit_svm
+from ..learn.linear import UNSEEN_MARGIN, fit_binary_svm
 from ..learn.table import TABLE_SHAPES, WeightTable
 from ..views.contexts import Contexts
 from ..views.features import View, features_of
-from .base import Source, Training, rows_by_lemma
+from .base import Source, Training
 from .sparse import SparsePredictor, attrs_of
 
 # Turns margins into rough log odds, for the combiners that do not fit a scale.
@@ -45,18 +45,33 @@ class Linear(Source):
         return attrs_of(self.views)
 
     def fit(self, training: Training) -> Arrays:
-        frames = training.contexts.inventory.frames
-        bias = np.full(frames.total, UNSEEN_MARGIN)
+        """One SVM a sense. Lemmas share no feature, so one problem serves a slot of them all."""
+        from scipy.sparse import csr_array, hstack
+
+        contexts, frames = training.contexts, training.contexts.inventory.frames
+        seen = np.bincount(training.senses, minlength=frames.total) > 0
+        contested = seen & frames.spread(frames.sum(seen.astype(int)) > 1)
+        bias = np.where(seen, 0, UNSEEN_MARGIN)
+        features, keys = feature_matrix(self.views, contexts)
+        ones = (
+            np.ones(len(contexts)),
+            contexts.lemmas.astype("i4"),
+            np.arange(len(contexts) + 1, dtype="i4"),
+        )
+        matrix = hstack([features, csr_array(ones, shape=(len(contexts), len(frames)))], "csr")
         entries: list[tuple[Ints, Ints, Floats]]
         entries = [(np.empty(0, np.uint32), np.empty(0, np.intp), np.empty(0))]
-        for lemma, rows in rows_by_lemma(training.contexts):
-            matrix, keys = feature_matrix(self.views, training.contexts.take(rows))
-            weights, bias[frames.row(lemma)] = fit_svm(
-                matrix, training.labels[rows], frames.sizes[lemma], self.c, training.seed
+        for slot in np.unique(frames.slots[contested]):
+            senses = np.flatnonzero(contested & (frames.slots == slot))
+            rows = np.flatnonzero(np.isin(contexts.lemmas, frames.rows[senses]))
+            some = matrix if len(rows) == len(contexts) else matrix[rows]
+            weights = fit_binary_svm(some, training.labels[rows] == slot, self.c, training.seed)
+            bias[senses] = weights[len(keys) + frames.rows[senses]]
+            weights = SHARPNESS * weights[: len(keys)]
+            kept = np.flatnonzero(np.abs(weights) > self.prune)
+            entries.append(
+                (keys[kept], np.full(len(kept), slot, np.uint16), weights[kept].astype("f4"))
             )
-            weights *= SHARPNESS
-            slots, columns = np.nonzero(np.abs(weights) > self.prune)
-            entries.append((keys[columns], slots, weights[slots, columns]))
         table = WeightTable.build(*map(np.concatenate, zip(*entries)))
         return {**table, "bias": (SHARPNESS * bias).astype(np.float32)}
 

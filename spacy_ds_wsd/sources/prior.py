@@ -27,8 +27,14 @@ class Prior(Source):
     shapes: ClassVar[Shapes] = {"scores": "senses"}
 
     def fit(self, training: Training) -> Arrays:
-        counts = np.bincount(training.senses, minlength=len(training.contexts.inventory.senses))
-        return {"scores": np.log(counts + self.smoothing).astype(np.float32)}
+        return {"scores": np.log(sense_counts(training, self.smoothing)).astype(np.float32)}
 
     def load(self, arrays: Arrays) -> PriorPredictor:
         return PriorPredictor(arrays["scores"])
+
+
+def sense_counts(training: Training, smoothing: float) -> Floats:
+    """Each sense id's labels, plus `smoothing` times its share in the lexicon."""
+    lexicon, size = training.lexicon, len(training.contexts.inventory.senses)
+    shares = [lexicon.describe(sense).share for sense in range(size)] if lexicon else np.ones(size)
+    return np.bincount(training.senses, minlength=size) + smoothing * np.array(shares)

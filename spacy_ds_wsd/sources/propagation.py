@@ -14,9 +14,8 @@ from ..evidence.shapes import Shapes
 from ..learn.distances import DISTANCES
 from ..views.contexts import Contexts
 from .base import Source, Training, rows_by_lemma
-from .cues import Cues
 from .graph_examples import GraphExamples, Space
-from .guesses import surest
+from .guesses import lexicon_predictor, surest
 from .naive_bayes import NaiveBayes
 from .sense_graph import SenseGraph
 from .sparse import attrs_of
@@ -35,6 +34,7 @@ class Propagation(Source):
 
     distance: "cosine", "js", or "auto" for the one with the lower entropy by `criterion`.
     max_examples: a lemma with more distinct unlabelled examples uses a sample of them.
+    min_examples: one with fewer gets no graph.
     memo: keeps the graphs, for experiments that label the same examples in many ways.
     """
 
@@ -45,6 +45,7 @@ class Propagation(Source):
     balance: float
     max_examples: int
     weight: float
+    min_examples: int = 1
     memo: dict[tuple[Space, bytes], GraphExamples] | None = field(
         default=None, compare=False, repr=False
     )
@@ -68,15 +69,15 @@ class Propagation(Source):
         contexts, unlabelled = training.contexts, training.unlabelled
         if not unlabelled:
             return PreparedPropagation(self, {}, {})
-        cues = Cues(weight=1).load(Cues(weight=1).fit(training)) if training.hints else None
+        cues = lexicon_predictor(training) if training.descriptions else None
         by_lemma, graphs, guesses = dict(rows_by_lemma(contexts)), {}, {}
         for lemma, raw_rows in rows_by_lemma(unlabelled):
-            if contexts.inventory.frames.sizes[lemma] < 2:
+            if contexts.inventory.frames.sizes[lemma] < 2 or len(raw_rows) < self.min_examples:
                 continue
             rows = by_lemma.get(lemma, NONE)
             labelled = contexts.take(rows)
             raw = self._distinct(unlabelled.take(raw_rows), labelled)
-            if not len(raw):
+            if len(raw) < self.min_examples:
                 continue
             guessed, slots = (NONE, NONE) if cues is None else surest(cues(raw), len(rows))
             if not len(rows) and len(np.unique(slots)) < 2:
@@ -87,7 +88,7 @@ class Propagation(Source):
                 np.append, (examples.nodes(labelled), training.labels[rows]), guesses[lemma]
             )
             graphs[lemma] = self._graph(examples, *seeds)
-        if not graphs:
+        if not graphs and self.min_examples == 1:
             warnings.warn(NOTHING_TO_LEARN, WsdWarning, stacklevel=2)
         return PreparedPropagation(self, graphs, guesses)
 
@@ -132,7 +133,7 @@ class Propagation(Source):
 class PreparedPropagation(Source):
     """The graphs of one training set, by lemma. It can be fitted on any part of that set.
 
-    guesses: the nodes and slots that an inventory's cues add to the labels. They are seeds in
+    guesses: the nodes and slots that the lexicon adds to the labels. They are seeds in
         every fold, and are never held out, so nothing is calibrated on them.
     """
 

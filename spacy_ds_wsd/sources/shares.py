@@ -15,6 +15,7 @@ from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..views.contexts import Contexts
 from .base import Correction, Predictor, Training
+from .prior import sense_counts
 
 # Steps of expectation-maximisation, which undo the pull of the labels' own proportions.
 STEPS = 10
@@ -38,19 +39,40 @@ class Shares(Correction):
 
     def correct(self, training: Training, from_labels: Floats, from_all: Floats) -> Arrays:
         """Each sense's log of its estimated share over the share that it gets, if above 0."""
-        raw = training.unlabelled
-        assert raw is not None
-        frames = raw.inventory.frames
-        labelled = frames.normalise(np.bincount(training.senses, minlength=frames.total) + 0.5)
-
-        def shares(probs: Floats) -> Floats:
-            counts = np.bincount(raw.senses, raw.frames.normalise(probs), frames.total)
-            return frames.normalise(counts + SMOOTHING * labelled)
-
-        estimate = labelled
-        for _ in range(STEPS):
-            estimate = shares(from_labels * (estimate / labelled)[raw.senses])
-        return {"scores": np.log(estimate / shares(from_all)).clip(min=0).astype(np.float32)}
+        labelled, estimate = _estimated(training, from_labels, SMOOTHING)
+        given = _shares(training, from_all, SMOOTHING * labelled)
+        return {"scores": np.log(estimate / given).clip(min=0).astype(np.float32)}
 
     def load(self, arrays: Arrays) -> SharesPredictor:
         return SharesPredictor(arrays["scores"])
+
+
+@dataclass(frozen=True)
+class RawPrior(Shares):
+    """The whole correction, not a floor. It matters most where labels are too few to give a prior.
+
+    smoothing: the raw text is taken to have this many more examples, in the labels' proportions.
+    """
+
+    smoothing: float
+
+    def correct(self, training: Training, from_labels: Floats, from_all: Floats) -> Arrays:
+        labelled, estimate = _estimated(training, from_labels, self.smoothing)
+        return {"scores": np.log(estimate / labelled).astype(np.float32)}
+
+
+def _estimated(training: Training, probs: Floats, smoothing: float) -> tuple[Floats, Floats]:
+    """Each sense id's share of its lemma's labels, and of its lemma's raw text."""
+    assert training.unlabelled is not None
+    labelled = estimate = training.contexts.inventory.frames.normalise(sense_counts(training, 0.5))
+    for _ in range(STEPS):
+        shifted = probs * (estimate / labelled)[training.unlabelled.senses]
+        estimate = _shares(training, shifted, smoothing * labelled)
+    return labelled, estimate
+
+
+def _shares(training: Training, probs: Floats, extra: Floats) -> Floats:
+    raw = training.unlabelled
+    assert raw is not None
+    counts = np.bincount(raw.senses, raw.frames.normalise(probs), len(extra))
+    return raw.inventory.frames.normalise(counts + extra)

@@ -9,31 +9,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Bools, Ints
+from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..model.adapters import PluginSource, Predict
 from ..model.combiners import Learned
 from ..model.ensemble import Ensemble, Policy
 from ..model.held_out import HeldOut, stack_evidence
-from ..sources.base import Correction, Source, Training
+from ..sources.base import Correction, Revision, Source, Training
+from .trust import labels_a_sense
 
 NEVER_HELD_OUT = -1
-# A few labels know less than an inventory's cues do, so beside those they start with less trust.
-BESIDE_HINTS = 0.35
+# With fewer labels a sense, leaving one out tips the scales against its sense, and misleads.
+FAIR_LABELS = 4
 
 
 def fit_ensemble(
-    sources: Mapping[str, Source], training: Training, folds: Ints, judged: Bools | None = None
+    sources: Mapping[str, Source],
+    training: Training,
+    folds: Ints,
+    judged: Bools | None = None,
+    trust: Floats | None = None,
 ) -> Ensemble:
     """folds: each example's, or `NEVER_HELD_OUT`.
 
     judged: the held-out examples that the combiner is fitted on, if not all.
+    trust: in each source before any data, of shape (groups, sources), in place of its `weight`.
     """
+    everything = sources
+    revisions = {name: one for name, one in sources.items() if isinstance(one, Revision)}
+    sources = {name: one for name, one in sources.items() if name not in revisions}
     first = {name: one for name, one in sources.items() if not isinstance(one, Correction)}
     prepared = {name: source.prepare(training) for name, source in first.items()}
     judged = folds != NEVER_HELD_OUT if judged is None else judged
     held_out = _hold_out(sources, prepared, training, folds, np.flatnonzero(judged))
-    fitted = {name: source.fit(training) for name, source in prepared.items()}
+    if trust is not None:
+        fair = (labels_a_sense(training) >= FAIR_LABELS)[training.contexts.lemmas[judged]]
+        trust = trust[:, [name in sources for name in everything]].astype(np.float32)
+        held_out = replace(held_out, answerable=held_out.answerable & fair, group_defaults=trust)
+    fitted = {name: source.fit(training) for name, source in (prepared | revisions).items()}
     inventory, commonest = training.contexts.inventory, _commonest(training)
 
     def ensemble(chosen: Mapping[str, Source]) -> Ensemble:
@@ -41,7 +54,7 @@ def fit_ensemble(
         return Ensemble.assemble(inventory, chosen, fitted, theirs, commonest)
 
     fitted |= _corrections(sources, first, training, ensemble)
-    return ensemble({name: source for name, source in sources.items() if name in fitted})
+    return ensemble({name: source for name, source in everything.items() if name in fitted})
 
 
 def _hold_out(
@@ -79,7 +92,7 @@ def _hold_out(
         inventory.groups[contexts.lemmas],
         answerable,
         inventory.n_groups,
-        np.array([_default_weight(source, training) for source in sources.values()]),
+        np.array([source.weight for source in sources.values()]),
     )
 
 
@@ -114,7 +127,3 @@ def _commonest(training: Training) -> Ints:
     if training.lexicon is not None and training.lexicon.ranked:
         return np.zeros(len(frames), dtype=np.intp)
     return frames.argmax(np.bincount(training.senses, minlength=frames.total))
-
-
-def _default_weight(source: Source, training: Training) -> float:
-    return source.weight * (BESIDE_HINTS if training.hints and source.needs is None else 1)

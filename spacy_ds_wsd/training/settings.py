@@ -21,13 +21,12 @@ from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
 from ..lexicon.rest import with_wordnet_senses
 from ..model.model import Model
-from ..pipeline.bundled import english_forms, english_vectors
 from ..progress import track
 from ..sources.base import Source
+from ..sources.word_vectors import english_word_vectors
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
 from .examples import check_tags
-from .labelled import form_of
 from .trainer import Trainer
 from .upstream import Upstream
 
@@ -60,30 +59,25 @@ class TrainingSettings:
         if isinstance(encoder, OnnxEncoder):
             encoder.download()
 
-        def split(text: str) -> tuple[str, ...]:
-            return form_of(nlp.tokenizer(text))
-
-        def inflect(word: str, classes: Iterable[str]) -> set[str]:
-            return english_forms(word, set(classes)) if nlp.lang == "en" else set()
-
-        vectors = english_vectors() if terms and nlp.lang == "en" else None
         morphology = None if nlp.lang == "en" else Morphology(str(nlp.lang))
         if any(term.rest for term in terms):
             if nlp.lang != "en":
                 raise ConfigError(f"`rest: wordnet` is for English, and the base is {nlp.lang}.")
             wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
             terms = [with_wordnet_senses(one, wordnet) if one.rest else one for one in terms]
+        vectors = english_word_vectors() if nlp.lang == "en" else None
+        learned = named and self.sources != "paper"
         return Trainer(
             sources,
             encoder,
             self.folds,
             self.seed,
-            split,
-            inflect,
+            nlp.make_doc,
             terms,
             self.spans_key,
             vectors,
             morphology,
+            learned,
         )
 
     def blocks(self, nlp: Language, name: str) -> dict[str, Block] | None:

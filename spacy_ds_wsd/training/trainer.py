@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from spacy.attrs import TAG
@@ -11,23 +12,26 @@ from spacy.util import minibatch
 
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
-from ..evidence.arrays import Ints
+from ..evidence.arrays import Bools, Ints
 from ..finders.cutting import found_in
 from ..finders.terms import Terms
 from ..lexicon.base import Form, Lexicon
 from ..lexicon.glossary import Glossary, Term
+from ..lexicon.inflection import english_forms
 from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
 from ..model.model import Model
-from ..sources.base import Correction, Hint, Source
+from ..sources.base import Correction, Descriptions, Hint, Revision, Source, Training
 from ..sources.sparse import attrs_of
 from ..sources.word_vectors import WordVectors
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
+from .descriptions import describe_senses, renumbered
 from .fitting import fit_ensemble
 from .folds import inner_folds
-from .labelled import Labelled
-from .term_forms import Inflect, learn_terms
+from .labelled import Labelled, form_of
+from .term_forms import learn_terms
+from .trust import learned_trust
 
 NO_LABELS = (
     "The training data has no sense labels. They are expected in `doc.spans[{key!r}]` of each "
@@ -35,22 +39,28 @@ NO_LABELS = (
     "Senseval's <answer> elements or key file."
 )
 SIFTED_DOCS = 256
+# Held-out evidence has a number for each source and each sense of each example. Past this many
+# senses in all, a sample of the examples is judged.
+JUDGED_SENSES = 400_000
 
 
 @dataclass(frozen=True)
 class Trainer:
-    """split: the pipeline's tokenizer, to lower-cased tokens. terms: an inventory file's."""
+    """terms: an inventory file's. morphology: None in English.
+
+    has_learned_trust: whether these are the sources of a named config that has a table of trust.
+    """
 
     sources: Mapping[str, Source]
     encoder: Encoder | None
     folds: int
     seed: int
-    split: Callable[[str], Form]
-    inflect: Inflect
+    tokenize: Callable[[str], Doc]
     terms: Sequence[Term] = ()
     spans_key: str = "senses"
     word_vectors: WordVectors | None = None
     morphology: Morphology | None = None
+    has_learned_trust: bool = False
 
     @property
     def attrs(self) -> tuple[int, ...]:
@@ -105,6 +115,25 @@ class Trainer:
         if unlabelled is not None and not self.propagates:
             raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
+        training = self.training(finder, labelled, whole, rows, unlabelled)
+        sources = {name: one for name, one in self.sources.items() if training.suits(one)}
+        if all(isinstance(source, Correction | Revision) for source in sources.values()):
+            raise ConfigError("None of the sources can learn from this data.")
+        folds = inner_folds(training.contexts, training.senses, self.folds, self.seed)
+        trust = learned_trust(sources, training) if self.has_learned_trust else None
+        ensemble = fit_ensemble(sources, training, folds, _judged(training), trust)
+        tagged = TAG in ensemble.attrs and bool(labelled.tokens.column(TAG).any())
+        encoder = self.encoder if ensemble.uses_encoder else None
+        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": ensemble.names})
+
+    def training(
+        self,
+        finder: Terms,
+        labelled: Labelled,
+        whole: Contexts,
+        rows: Ints,
+        unlabelled: Iterable[Doc] | Ints | None,
+    ) -> Training:
         inventory = finder.inventory
         lexicon = Glossary(inventory, self.terms)
         raw: Contexts | None
@@ -112,24 +141,33 @@ class Trainer:
             raw = without_labels(labelled, whole, unlabelled, inventory)
         else:
             raw = None if unlabelled is None else self.occurrences(finder, unlabelled)
-        training = replace(
+        return replace(
             labelled.training(whole, rows, inventory, self.seed),
             unlabelled=raw,
             hints=self._hints(lexicon),
-            lexicon=lexicon,
             word_vectors=self.word_vectors,
+            lexicon=lexicon,
+            descriptions=renumbered(self.descriptions, inventory),
         )
-        sources = {name: one for name, one in self.sources.items() if training.suits(one)}
-        if all(isinstance(source, Correction) for source in sources.values()):
-            raise ConfigError("None of the sources can learn from this data.")
-        ensemble = fit_ensemble(
-            sources,
-            training,
-            inner_folds(training.contexts, training.senses, self.folds, self.seed),
-        )
-        tagged = TAG in ensemble.attrs and bool(labelled.tokens.column(TAG).any())
-        encoder = self.encoder if ensemble.uses_encoder else None
-        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": list(ensemble.sources)})
+
+    @cached_property
+    def descriptions(self) -> Descriptions:
+        """Of the inventory file alone, so that they are read and encoded once for all fits."""
+        senses = {
+            term.lemma: [one.label for one in term.senses] for term in self.terms if term.senses
+        }
+        lexicon = Glossary(Inventory.from_senses(senses), self.terms)
+        return describe_senses(lexicon, self.tokenize, self.forms_of, self.encoder)
+
+    def split(self, text: str) -> Form:
+        return form_of(self.tokenize(text))
+
+    def inflect(self, word: str, classes: Iterable[str]) -> set[str]:
+        """An English word's forms, as those parts of speech."""
+        return set() if self.morphology else english_forms(word, set(classes))
+
+    def forms_of(self, word: str) -> Iterable[str]:
+        return self.morphology.forms(word) if self.morphology else self.inflect(word, ())
 
     def _listed_forms(self) -> list[tuple[Form, str]]:
         return [(self.split(form), term.lemma) for term in self.terms for form in term.forms]
@@ -154,9 +192,16 @@ class Trainer:
             told = lexicon.describe(sense)
             if told.definition or told.cues:
                 words = [word for cue in told.cues for word in self.split(cue)]
-                cues = {form for word in words for form in (word, *self.inflect(word, ()))}
+                cues = {form for word in words for form in (word, *self.forms_of(word))}
                 hints[sense] = Hint(self.split(told.definition), tuple(sorted(cues)))
         return hints
+
+
+def _judged(training: Training) -> Bools:
+    order = np.random.default_rng(training.seed).permutation(len(training.labels))
+    judged = np.zeros(len(order), dtype=bool)
+    judged[order] = training.contexts.frames.sizes[order].cumsum() <= JUDGED_SENSES
+    return judged
 
 
 def without_labels(

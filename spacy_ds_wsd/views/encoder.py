@@ -78,8 +78,11 @@ class _Network:
         self.opening, self.closing = framed[:at], framed[at + len(bare) :]
         self.width = self.run(np.array([framed])).shape[-1]
 
+    def split(self, text: str) -> list[int]:
+        return self._encode(text, add_special_tokens=False).ids
+
     def _pieces(self, word: str) -> list[int]:
-        return self._encode(word[:MAX_WORD_CHARS], add_special_tokens=False).ids[:MAX_WORD_PIECES]
+        return self.split(word[:MAX_WORD_CHARS])[:MAX_WORD_PIECES]
 
     def takes(self, n_pieces: int) -> bool:
         try:
@@ -121,9 +124,9 @@ class OnnxEncoder(Encoder):
     def download(self) -> None:
         """Fetch the files unless they are here. Training calls this; tagging never does."""
         try:
-            self._paths(download=False)
+            self.paths(download=False)
         except ModelError:
-            self._paths(download=True)
+            self.paths(download=True)
 
     @property
     def network(self) -> _Network:
@@ -194,7 +197,7 @@ class OnnxEncoder(Encoder):
         sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
         return Ragged(sizes), np.array([piece for word in pieces for piece in word], dtype=np.int64)
 
-    def _paths(self, *, download: bool) -> list[Path]:
+    def paths(self, *, download: bool) -> list[Path]:
         files = [self.file, "tokenizer.json"]
         if Path(self.name).is_dir():
             paths = [Path(self.name, file) for file in files]
@@ -235,7 +238,7 @@ def _default_threads() -> int:
 @lru_cache(maxsize=3)
 def _load(encoder: OnnxEncoder, threads: int, process: int | None) -> _Network:
     """Kept apart from the encoder, which thereby stays a plain value that can be pickled."""
-    model, tokenizer = encoder._paths(download=False)
+    model, tokenizer = encoder.paths(download=False)
     try:
         network = _Network(model, tokenizer, threads)
     except ImportError as error:

@@ -1,0 +1,1 @@
+"""Learning how far the named configs trust each source, across terms and data sets."""

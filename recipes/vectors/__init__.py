@@ -1,0 +1,1 @@
+"""Making the static English vectors that `default` compares contexts and definitions with."""

@@ -1,0 +1,87 @@
+"""English word vectors that come with the package. Their sums imitate a sentence encoder.
+
+Stored models name them, so they never change: better ones would get another name and folder.
+"""
+
+import gzip
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load
+from spacy.attrs import LOWER
+
+from ..evidence.arrays import Floats, Ints
+from .contexts import Contexts, Encoder
+from .tokens import Tokens
+from .word_pieces import pieces_of, plain_words
+
+FOLDER = Path(__file__).parent.parent / "data" / "english"
+WORDS, ARRAYS = FOLDER / "words.txt.gz", FOLDER / "vectors.safetensors.gz"
+NEAR, FAR = 5, 40  # tokens on each side
+# Each token's vector is kept, in whole numbers, for this many distinct tokens.
+CACHED_TOKENS = 30_000
+PRECISION = 16
+# Targets summed at once, which bounds the memory whatever the batch.
+CHUNK = 512
+
+
+class Vocabulary:
+    """The word or piece `words[i]` has the vector `vectors[i] * scales[i]`."""
+
+    def __init__(self) -> None:
+        self.words = gzip.decompress(WORDS.read_bytes()).decode().split("\n")
+        self.rows = dict(zip(self.words, range(len(self.words))))
+        arrays = load(gzip.decompress(ARRAYS.read_bytes()))
+        self.vectors, self.scales = arrays["vectors"], arrays["scales"].astype(np.float32)
+        self._by_token: dict[int, bytes] = {}
+
+    def of_tokens(self, tokens: Tokens, positions: Ints) -> Floats:
+        """Of shape (positions, width). The values are whole, so they add up alike in any batch."""
+        known, words = self._by_token, tokens.column(LOWER)[positions].tolist()
+        if len(known) > CACHED_TOKENS:
+            known = self._by_token = {}
+        if set(words).difference(known):
+            for position, word in zip(positions.tolist(), words):
+                if word not in known:
+                    known[word] = self._of_text(tokens.text(position, LOWER)).tobytes()
+        flat = np.frombuffer(b"".join(map(known.__getitem__, words)), dtype=np.int16)
+        return flat.reshape(len(words), self.vectors.shape[1]).astype(np.float32)
+
+    def _of_text(self, text: str) -> Ints:
+        total = np.zeros(self.vectors.shape[1], dtype=np.float32)
+        for word in plain_words(text[:100]):
+            if rows := pieces_of(word, self.rows):
+                total += self.scales[rows] @ self.vectors[rows] / len(rows) ** 0.5
+        return np.rint(PRECISION * total).astype(np.int16)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary()
+
+
+@dataclass(frozen=True)
+class StaticVectors(Encoder):
+    """The target's vector is the sum of the near words', and its sentence's that of the far."""
+
+    def __call__(self, contexts: Contexts) -> Floats:
+        starts = range(0, max(len(contexts), 1), CHUNK)
+        return np.concatenate([_sums(contexts, slice(at, at + CHUNK)) for at in starts])
+
+
+def _sums(contexts: Contexts, rows: slice) -> Floats:
+    """Of shape (targets, 2, width), without the targets' own words."""
+    from scipy.sparse import csr_array
+
+    steps = np.r_[-FAR:0, 1 : FAR + 1]
+    places = contexts.around(FAR)[rows, steps + FAR]  # (targets, 2 · FAR)
+    distinct, inverse = np.unique(places, return_inverse=True)
+    vectors = vocabulary().of_tokens(contexts.tokens, distinct) * (distinct >= 0)[:, None]
+    counted = np.stack([np.abs(steps) <= NEAR, np.ones(len(steps), dtype=bool)])
+    columns = inverse.reshape(places.shape)[:, counted.nonzero()[1]]
+    offsets = np.append(0, np.tile(counted.sum(axis=1), len(places)).cumsum())
+    windows = np.ones(columns.size, dtype=np.float32), columns.ravel(), offsets
+    sums = csr_array(windows, shape=(2 * len(places), len(distinct))) @ vectors
+    return sums.reshape(len(places), 2, vectors.shape[1])
