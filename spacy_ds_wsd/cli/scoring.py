@@ -56,6 +56,7 @@ def evaluate(
     """Score a model on the targets that the data marks."""
     from ..corpora.reading import read_labelled
     from ..evaluation import protocols
+    from ..evaluation.end_to_end import end_to_end
     from ..loading import open_pipeline
     from ..report.scores_page import Scored
 
@@ -65,6 +66,7 @@ def evaluate(
         nlp = open_pipeline(model, base and chosen_base(base), **settings)
         records = [record for path in data for record in read_labelled(path, options)]
         grades = protocols.evaluate(nlp, records, retag=retag)
+        on_raw_text = end_to_end(nlp, records)
     known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in grades)
     if known < len(grades) / 2:
         notes.append(
@@ -73,7 +75,7 @@ def evaluate(
         )
         say(f"Warning: {notes[-1]}")
     title = f"{model or 'The bundled model'} on {_names(data)}"
-    _show(Scored(title, nlp, records, grades, notes), as_json, report)
+    _show(Scored(title, nlp, records, grades, notes), as_json, report, **on_raw_text)
 
 
 @reads_labels
@@ -140,13 +142,13 @@ def _check_report(report: Path | None, *inputs: Path | None) -> None:
     check_holds_no_labels(report)
 
 
-def _show(scored: "Scored", as_json: bool, report: Path | None) -> None:
+def _show(scored: "Scored", as_json: bool, report: Path | None, **more: float) -> None:
     from ..evaluation.metrics import summarise
     from ..report.formats import text_output
     from ..report.scores import print_summary
     from ..report.scores_page import scores_page
 
-    summary = summarise(scored.grades)
+    summary = summarise(scored.grades) | more
     # The report comes first, since a closed pipe ends the command, as with `| head`.
     try:
         if report is not None:

@@ -1,5 +1,6 @@
 """Inflection in languages other than English, from simplemma's dictionaries."""
 
+from difflib import SequenceMatcher
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,11 +22,22 @@ class Morphology:
 
     def forms(self, word: str) -> Sequence[str]:
         """Of the word's lemma, in lower case."""
-        return [form.lower() for form in self._forms.get(self.base(word).casefold(), ())]
+        lemma = self.base(word).casefold()
+        forms = [form.lower() for form in self._forms.get(lemma, ())]
+        # A form has one lemma in the dictionary, so a neighbour takes those that they share: лука
+        # is a form of лук and also a lemma, which has луку and луками.
+        shared = (one.lower() for form in forms for one in self._forms.get(form.casefold(), ()))
+        forms += [one for one in shared if one.startswith(lemma) and len(one) <= len(lemma) + 3]
+        # The dictionary also files some unrelated words under a lemma.
+        return [form for form in dict.fromkeys(forms) if _alike(form.casefold(), lemma)]
 
     @cached_property
     def _forms(self) -> dict[str, list[str]]:
         return _by_lemma(self.language)
+
+
+def _alike(form: str, lemma: str) -> bool:
+    return form[:2] == lemma[:2] or SequenceMatcher(None, form, lemma).ratio() >= 0.5
 
 
 def _dictionary(language: str) -> Mapping[str, str]:

@@ -69,6 +69,11 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             for name, row in named_thresholds(summary)
         ),
     )
+    if "found" in summary:
+        print(
+            f"In raw text, {percent(summary['found'])}% of the targets are found, and "
+            f"{percent(summary['end_to_end'])}% get the right sense."
+        )
     if summary["answered"] < 1:
         print(f"Unanswered, and counted as wrong: {percent(1 - summary['answered'])}%")
         if summary["precision"] is not None:
