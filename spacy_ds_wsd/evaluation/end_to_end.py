@@ -1,0 +1,35 @@
+"""What a pipeline makes of the raw text, where it must find the marked targets for itself."""
+
+from collections.abc import Sequence
+
+from spacy.language import Language
+
+from ..corpora.records import Record
+from ..loading import component_of
+from ..training.upstream import Upstream, batches
+
+
+def end_to_end(nlp: Language, records: Sequence[Record]) -> dict[str, float]:
+    """The shares of the labelled marks that are `found`, and that are also answered rightly."""
+    wsd = component_of(nlp)
+    upstream = Upstream(nlp, wsd.name, wsd.attrs)
+    marked = [record for record in records if any(mark.labels for mark in record.marks)]
+    total = found = right = 0
+    for batch in batches(marked, lambda record: len(record.text)):
+        docs = list(upstream.read(record.text for record in batch))
+        # By document and token: the answer, if it is decided, and how its model names a label.
+        answers = {
+            (index, token): (answer.decided(wsd.min_confidence) and answer.best, one.model.finder)
+            for one in wsd.predict(docs)
+            for index, start, end, _, answer in one.hits()
+            for token in range(start, end)
+        }
+        for index, record in enumerate(batch):
+            for mark in (mark for mark in record.marks if mark.labels):
+                span = docs[index].char_span(mark.start, mark.end, alignment_mode="expand") or ()
+                given = [answers[index, one.i] for one in span if (index, one.i) in answers]
+                total, found = total + 1, found + bool(given)
+                right += any(
+                    sense in map(finder.sense_name, mark.labels) for sense, finder in given[:1]
+                )
+    return {"found": found / total, "end_to_end": right / total}
