@@ -1,9 +1,9 @@
 """Inflection in languages other than English, from simplemma's dictionaries."""
 
-from difflib import SequenceMatcher
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
 

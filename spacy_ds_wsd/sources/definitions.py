@@ -14,6 +14,7 @@ from spacy.attrs import IS_STOP, LOWER
 
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
+from ..evidence.ragged import Ragged
 from ..evidence.shapes import Shapes
 from ..learn.linear import sums_by, unit
 from ..views.contexts import Contexts, Encoder
@@ -24,10 +25,13 @@ from .base import Predictor, Source, SupportedMasses, Training
 SHARPNESS = 10.0  # from cosines to rough log odds
 EXAMPLES = 0.6  # what a sense's example sentences count, together, beside its definition
 PRIOR_LABELS = 2.0  # at this many labels, a vector has moved half as far as it can
+# A lemma's usual context counts that of all lemmas as this many labels. An encoder's vectors
+# hold the word itself, so there each lemma's own matters far more.
+STATIC_POOLING, ENCODER_POOLING = 50.0, 1.0
 REACH = 1.6  # how far that is
 # A vector that has moved far is nearer to any context, by about this share of the squared move.
 CROWDING = 0.25
-RAW_LABELS, RAW_ROUNDS = 2.0, 2  # raw text counts as at most this many labels a sense
+RAW_LABELS, RAW_ROUNDS = 4.0, 2  # raw text counts as at most this many labels a sense
 # A context of little but function words has a short static vector, and says as little.
 QUIET_LENGTH = 200.0
 # Cells of (candidate senses × width) held at once.
@@ -54,10 +58,12 @@ class Definitions(Source):
 
     def fit(self, training: Training) -> Arrays:
         n_senses = len(training.contexts.inventory.senses)
+        frames = training.contexts.inventory.frames
+        pooling = STATIC_POOLING if self.vectors else ENCODER_POOLING
         described, labelled = self._described(training), self.directions(training.contexts)
         sums = sums_by(training.senses, n_senses) @ labelled
         counts = np.bincount(training.senses, minlength=n_senses).astype(np.float32)
-        arrays = _moved(described, sums, counts)
+        arrays = _moved(frames, pooling, described, sums, counts)
         if raw := training.unlabelled:
             directions, prior = self.directions(raw), np.log(counts + 0.5)[raw.senses]
             for _ in range(RAW_ROUNDS):
@@ -66,6 +72,8 @@ class Definitions(Source):
                 totals = shares.sum(axis=1)
                 scale = RAW_LABELS / (totals + 2 * RAW_LABELS)
                 arrays = _moved(
+                    frames,
+                    pooling,
                     described,
                     sums + scale[:, None] * (shares @ directions),
                     counts + scale * totals,
@@ -129,16 +137,20 @@ class DefinitionsPredictor(Predictor):
         return {tokens.text(at, LOWER): row for at, row in zip(places[shown], scores[shown])}
 
 
-def _moved(described: Floats | float, sums: Floats, counts: Floats) -> Arrays:
-    """From each sense's summed contexts. What all contexts share says nothing of a sense."""
+def _moved(
+    frames: Ragged, pooling: float, described: Floats | float, sums: Floats, counts: Floats
+) -> Arrays:
+    """From each sense's summed contexts. What a lemma's contexts share says nothing of a sense."""
     usual = sums.sum(axis=0) / (counts.sum() + PRIOR_LABELS)
+    by_lemma = frames.sum(sums.T) + pooling * usual[:, None]  # (width, lemmas)
+    usual = frames.spread(by_lemma / (frames.sum(counts) + pooling)).T
     moves = REACH * (sums - counts[:, None] * usual) / (counts[:, None] + PRIOR_LABELS)
     vectors = described + moves
     scales = np.abs(vectors).max(axis=1, initial=0) / 127
     return {
         "vectors": np.rint(vectors / np.maximum(scales, 1e-12)[:, None]).astype(np.int8),
         "scales": scales.astype(np.float32),
-        "bias": (-moves @ usual - CROWDING * np.vecdot(moves, moves)).astype(np.float32),
+        "bias": (-np.vecdot(moves, usual) - CROWDING * np.vecdot(moves, moves)).astype(np.float32),
     }
 
 
