@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 from .errors import ConfigError, DataError, ModelError, WsdError, WsdWarning
 
 if TYPE_CHECKING:
+    from .answers.one_word import disambiguate
+    from .answers.relations import is_a, same_sense
+    from .answers.rows import records
     from .api import train
     from .config.presets import named_config
     from .evidence.masses import Masses
@@ -16,7 +19,11 @@ if TYPE_CHECKING:
 _LAZY = {
     "Masses": "evidence.masses",
     "SenseDisambiguator": "pipeline.component",
+    "disambiguate": "answers.one_word",
+    "is_a": "answers.relations",
     "meaning": "pipeline.meanings",
+    "records": "answers.rows",
+    "same_sense": "answers.relations",
     "named_config": "config.presets",
     "train": "api",
 }
@@ -29,8 +36,12 @@ __all__ = [
     "SenseDisambiguator",
     "WsdError",
     "WsdWarning",
+    "disambiguate",
+    "is_a",
     "meaning",
     "named_config",
+    "records",
+    "same_sense",
     "train",
 ]
 

@@ -6,43 +6,52 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from .corpora.inventory import read_inventory
 from .corpora.reading import ReadOptions, read_labelled, read_texts
 from .corpora.shared_options import options_for_each
+from .corpora.values import as_items, labelled_from, texts_from
 from .errors import WsdWarning
 from .loading import BLANK_ENGLISH, component_of, new_pipeline
 
 
 def train(
-    data: str | Path | Sequence[str | Path] = (),
+    data: str | Path | Iterable[str | Path | Mapping[str, Any] | Doc] = (),
     *,
     config: str | Path | Mapping[str, Any] = "default",
     base: str | Path = BLANK_ENGLISH,
-    unlabelled: str | Path | Iterable[str] | None = None,
-    inventory: str | Path | None = None,
+    unlabelled: str | Path | Iterable[str | Mapping[str, Any] | Doc] | None = None,
+    inventory: str | Path | Mapping[str, Any] | Sequence[Any] | None = None,
     options: ReadOptions | None = None,
     **settings: Any,
 ) -> Language:
-    """Return the `base` pipeline with a component trained on files of labelled data.
+    """Return the `base` pipeline with a component trained on labelled data.
 
-    unlabelled: a file or folder of raw text, or the texts themselves.
-    inventory: a file that lists terms and senses.
+    data: files or folders, dicts as in JSONL, or Docs with `doc.spans["senses"]`.
+    unlabelled: a file or folder of raw text, or the texts themselves as strings, dicts or Docs.
+    inventory: a file that lists terms and senses, or a dict as in YAML.
     settings: the component's, which override those of `config`.
     """
     options = options or ReadOptions()
     nlp = new_pipeline(base, config, **settings)
-    paths = [data] if isinstance(data, str | Path) else list(data)
+    items = as_items(data)
+    paths = [item for item in items if isinstance(item, str | Path)]
     each = [options] * len(paths)
     if isinstance(unlabelled, str | Path):
         *each, for_text = options_for_each([*paths, unlabelled], options)
         unlabelled = [record.text for record in read_texts(unlabelled, for_text)]
     records = [record for path, own in zip(paths, each) for record in read_labelled(path, own)]
+    values = (
+        (f"item {n}", one) for n, one in enumerate(items, 1) if not isinstance(one, str | Path)
+    )
+    records += labelled_from(values, options)
     if skipped := [r.place for r in records for mark in r.marks if not mark.labels]:
         message = (
             f"{len(skipped)} marked target(s) have no label yet. The first is at {skipped[0]}."
         )
         warnings.warn(message, WsdWarning, stacklevel=2)
+    texts = None if unlabelled is None else texts_from(unlabelled, options)
     terms = () if inventory is None else read_inventory(inventory, options.encoding)
-    component_of(nlp).fit(records, nlp=nlp, unlabelled=unlabelled, terms=terms)
+    component_of(nlp).fit(records, nlp=nlp, unlabelled=texts, terms=terms)
     return nlp

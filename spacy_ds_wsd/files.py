@@ -1,12 +1,23 @@
 """Writing files and folders so that a failure leaves the old one whole."""
 
 import os
+import re
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.tmp(\.[^.]*)?")
+# Also as `Path` spells it, with one slash. A drive has one letter.
+_URI = re.compile(r"[a-z][a-z0-9+.-]+:[/\\]", re.IGNORECASE)
+
+
+def is_uri(name: str | Path) -> bool:
+    return bool(_URI.match(str(name)))
 
 
 @contextmanager
@@ -18,15 +29,10 @@ def atomic_file(path: str | Path) -> Iterator[Path]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _beside(path)
-    try:
-        draft.touch(exist_ok=False)
-        _copy_mode(path, draft)
+    with _draft_of(path, Path.touch) as draft:
         yield draft
         _flush(draft)
         os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -36,22 +42,76 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
     if path.exists() and not path.is_dir():
         raise NotADirectoryError(f"{path} is a file, and a folder is needed")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft, old = _beside(path), _beside(path)
-    try:
-        draft.mkdir()
-        _copy_mode(path, draft)
+    with _draft_of(path, Path.mkdir) as draft:
         yield draft
         for file in draft.rglob("*"):
             if file.is_file():
                 _flush(file)
-        if path.exists():
-            os.replace(path, old)
-        os.replace(draft, path)
-    finally:
-        if old.exists() and not path.exists():  # stopped between the two renames
-            os.replace(old, path)
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+        # No later run clears this name, since a kill between the renames leaves the only copy.
+        old = draft.with_name(f"{draft.name}.old.previous")
+        try:
+            if path.exists():
+                os.replace(path, old)
+            os.replace(draft, path)
+        finally:
+            if old.exists() and not path.exists():  # stopped between the two renames
+                os.replace(old, path)
+            _remove(old)
+
+
+@contextmanager
+def _draft_of(path: Path, make: Callable[[Path], None]) -> Iterator[Path]:
+    """A draft stays locked while its process lives, which tells it from one that a kill left."""
+    _clear_drafts(path.parent)
+    while True:
+        draft = path.with_name(f".{secrets.token_hex(6)}.tmp{path.suffix}")
+        try:
+            make(draft)
+            with _lock(draft) as held:
+                if held is not False:  # or another process just took it for a leftover
+                    _copy_mode(path, draft)
+                    yield draft
+                    return
+        finally:
+            _remove(draft)
+
+
+@lru_cache(maxsize=1024)
+def _clear_drafts(folder: Path) -> None:
+    """Once in a process for each folder, which may hold very many files."""
+    for draft in folder.glob(".*.tmp*"):
+        if _DRAFT.fullmatch(draft.name):
+            with suppress(OSError), _lock(draft) as held:
+                if held:
+                    _remove(draft)
+
+
+@contextmanager
+def _lock(draft: Path) -> Iterator[bool | None]:
+    """Whether we hold it now. None where there are no locks."""
+    if sys.platform == "win32":
+        yield None
+        return
+    import fcntl
+
+    with ExitStack() as stack:
+        held: bool | None
+        try:
+            stack.callback(os.close, handle := os.open(draft, os.O_RDONLY))
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held = draft.exists()
+        except (BlockingIOError, FileNotFoundError):
+            held = False
+        except OSError:
+            held = None
+        yield held
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _cannot_be_replaced(path: Path) -> bool:
@@ -59,10 +119,6 @@ def _cannot_be_replaced(path: Path) -> bool:
     if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
         return True
     return path.exists() and not path.is_file()
-
-
-def _beside(path: Path) -> Path:
-    return path.with_name(f".{secrets.token_hex(6)}.tmp{path.suffix}")
 
 
 def _copy_mode(path: Path, draft: Path) -> None:

@@ -100,3 +100,26 @@ def test_an_interrupt_between_the_renames_keeps_the_old_folder(model, monkeypatc
 def test_a_folder_does_not_replace_a_file(model):
     with pytest.raises(NotADirectoryError), atomic_folder(model / "old"):
         pass
+
+
+@pytest.mark.parametrize("kind", ["atomic_file", "atomic_folder"])
+def test_a_later_run_clears_a_killed_runs_draft_and_no_live_ones(tmp_path, kind):
+    writing = f"with files.{kind}(sys.argv[1]): print(flush=True); input()"
+    code = f"import sys\nfrom spacy_ds_wsd import files\n{writing}"
+
+    def start(name):
+        process = subprocess.Popen(
+            [sys.executable, "-c", code, tmp_path / name],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        process.stdout.readline()
+        return process
+
+    live, killed = start("live"), start("killed")
+    killed.kill()
+    killed.communicate()
+    assert len(list(tmp_path.iterdir())) == 2
+    start("later").communicate(b"\n")
+    live.communicate(b"\n")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["later", "live"]

@@ -16,7 +16,7 @@ def tag_documents(
 ) -> list[dict[str, Any]]:
     """Each record's fields and text, with one span per target. An abstention's label is None.
 
-    definitions: also give WordNet senses their meanings, if WordNet is installed.
+    definitions: also give the senses' meanings. WordNet's definitions need WordNet installed.
     """
     wsd = component_of(nlp)
     wordnet = installed_wordnet() if definitions else None
@@ -24,11 +24,12 @@ def tag_documents(
     spans: list[list[dict[str, Any]]] = [[] for _ in docs]
     for prediction in wsd.predict(docs):
         finder = prediction.model.finder
-        for index, _, end, idx, answer in prediction.hits():
-            last, decided = docs[index][end - 1], answer.decided(wsd.min_confidence)
+        lasts = prediction.places.lasts.tolist()
+        for (index, _, _, first, answer), last in zip(prediction.hits(), lasts):
+            decided = answer.decided(wsd.min_confidence)
             span = {
-                "start": idx,
-                "end": last.idx + len(last),
+                "start": first,
+                "end": last,
                 "label": answer.best if decided else None,
                 "lemma": finder.lemma_name(answer.sense_id),
                 "confidence": answer.confidence,
@@ -38,8 +39,11 @@ def tag_documents(
             }
             if decided:
                 span.update(finder.extras(answer.sense_id))
-            if wordnet and (meaning := look_up(wordnet, str(span.get("sense_key", "")))):
-                span.update(meaning._asdict())
+            if definitions and decided:
+                found = span.get("supersense") and look_up(wordnet, answer.best, span["lemma"])
+                span.update(
+                    found._asdict() if found else {"definition": finder.definition(answer.sense_id)}
+                )
             spans[index].append(span)
     return [
         {**record.fields, "text": record.text, "spans": sorted(found, key=lambda s: s["start"])}

@@ -1,18 +1,16 @@
 """Tagging many files on Ray Data. Workers read and write the files; Ray deals out their names."""
 
-import hashlib
 import logging
 import pickle
-import shutil
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from ..corpora.options import ReadOptions
 from ..errors import WsdError
-from ..loading import component_of
+from .fingerprint import fingerprint_of
 from .ray_session import ray_session
 from .shard_tagger import ShardTagger
 from .shards import DRAFTS, Result, Shard
@@ -29,7 +27,7 @@ def tag_shards(
 ) -> Generator[Result, None, None]:
     """Each shard's result, as it comes. Ray starts only if there is something left to do."""
     spec = replace(spec, model=_absolute(spec.model), base=_absolute(spec.base))
-    fingerprint = _fingerprint(spec, options)
+    fingerprint = fingerprint_of(spec, options)
     waiting = []
     for shard in shards:
         if (result := shard.finished(fingerprint)) is None:
@@ -77,19 +75,6 @@ def _run(
         raise WsdError(f"Ray stopped: {cause}\nFinished files are kept. Run again.") from error
 
 
-def _fingerprint(spec: PipelineSpec, options: ReadOptions) -> str:
-    """Of all that decides the output. Opening the pipeline also makes a bad one an early error."""
-    nlp = spec.open()
-    described = [
-        version("spacy-ds-wsd"),
-        [nlp.meta[key] for key in ("lang", "name", "version")],
-        nlp.config.to_str(),
-        sorted(spec.settings.items()),
-        options,
-    ]
-    return hashlib.sha256(repr(described).encode() + component_of(nlp).to_bytes()).hexdigest()
-
-
 def _absolute(name: str | Path | None) -> str | Path | None:
     """A cluster's workers have another working folder."""
     return Path(name).resolve() if name and Path(name).exists() else name
@@ -97,4 +82,5 @@ def _absolute(name: str | Path | None) -> str | Path | None:
 
 def _clear_drafts(shards: Sequence[Shard]) -> None:
     for folder in {shard.folder for shard in shards}:
-        shutil.rmtree(folder / DRAFTS, ignore_errors=True)
+        with suppress(OSError):
+            (folder / DRAFTS).remove()

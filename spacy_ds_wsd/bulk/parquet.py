@@ -12,6 +12,7 @@ from pyarrow.parquet import ParquetWriter
 
 from ..corpora.options import ReadOptions
 from ..corpora.records import Record
+from .places import Place
 from .rows import is_parquet, open_parquet, read_rows
 
 # Of about 20,000 characters each.
@@ -41,7 +42,7 @@ _TYPES = [
 
 
 def write_parquet(
-    batches: Iterable[list[dict[str, Any]]], path: Path, source: Path, options: ReadOptions
+    batches: Iterable[list[dict[str, Any]]], path: Path, source: Place, options: ReadOptions
 ) -> None:
     """Write the tagged documents of `source`, whose other columns keep their types."""
     columns = _columns(source, options)
@@ -62,7 +63,7 @@ def write_parquet(
             writer.write_table(pa.concat_tables(group))
 
 
-def _columns(source: Path, options: ReadOptions) -> dict[str, Any]:
+def _columns(source: Place, options: ReadOptions) -> dict[str, Any]:
     """The types of the columns that are carried over. None means that values are JSON text."""
     if is_parquet(source):
         with open_parquet(source) as file:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ..corpora.json_values import parse_json
@@ -11,6 +10,7 @@ from ..corpora.records import Record
 from ..corpora.spans import read_documents
 from ..corpora.streams import open_input
 from ..errors import DataError
+from .places import Place
 
 PARQUET_ROWS = 256
 
@@ -24,24 +24,24 @@ class Rejected:
     record: Any
 
 
-def is_parquet(path: Path) -> bool:
-    return path.suffix.lower() == ".parquet"
+def is_parquet(path: Place) -> bool:
+    return path.name.lower().endswith(".parquet")
 
 
-def read_rows(path: Path, options: ReadOptions) -> Iterator[Record | Rejected]:
+def read_rows(path: Place, options: ReadOptions) -> Iterator[Record | Rejected]:
     return _parquet_rows(path, options) if is_parquet(path) else _jsonl_rows(path, options)
 
 
-def open_parquet(path: Path) -> Any:
+def open_parquet(path: Place) -> Any:
     import pyarrow.parquet
 
     try:
-        return pyarrow.parquet.ParquetFile(path)
+        return pyarrow.parquet.ParquetFile(str(path.path), filesystem=path.system)
     except (pyarrow.ArrowException, OSError) as error:
         raise DataError(f"{path}: not a readable Parquet file ({error})") from None
 
 
-def _jsonl_rows(path: Path, options: ReadOptions) -> Iterator[Record | Rejected]:
+def _jsonl_rows(path: Place, options: ReadOptions) -> Iterator[Record | Rejected]:
     with open_input(path, options.encoding) as source:
         for number, line in source.lines():
             place = f"{source.name}:{number}"
@@ -55,7 +55,7 @@ def _jsonl_rows(path: Path, options: ReadOptions) -> Iterator[Record | Rejected]
                 yield item if isinstance(item, Record) else Rejected(place, str(item), line)
 
 
-def _parquet_rows(path: Path, options: ReadOptions) -> Iterator[Record | Rejected]:
+def _parquet_rows(path: Place, options: ReadOptions) -> Iterator[Record | Rejected]:
     import pyarrow
 
     name = options.text_column or "text"

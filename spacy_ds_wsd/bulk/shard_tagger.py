@@ -1,7 +1,6 @@
 """Tagging one file of a bulk run. Doing it twice, or only in part, does no harm."""
 
 import json
-import os
 import secrets
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -60,11 +59,12 @@ class ShardTagger:
 
     def __call__(self, shard: Shard) -> Result:
         # Each attempt has its own folder, which only a worker that dies leaves behind.
-        if len(list(shard.drafts.glob("*"))) >= MAX_ATTEMPTS:
+        if sum("/" not in name for name, _ in shard.drafts.contents()) >= MAX_ATTEMPTS:
             reason = f"{MAX_ATTEMPTS} workers died on it. They may have run out of memory."
             return Result(shard, failure=f"{shard.source}: {reason}")
         try:
-            return self._attempt(shard, shard.drafts / secrets.token_hex(6))
+            with (shard.drafts / secrets.token_hex(6)).workspace() as drafts:
+                return self._attempt(shard, drafts)
         except DataError as problem:
             return Result(shard, failure=str(problem))
         except OSError as error:
@@ -73,27 +73,21 @@ class ShardTagger:
     def _attempt(self, shard: Shard, drafts: Path) -> Result:
         stamp = shard.stamp(self.fingerprint)
         for stale in (shard.receipt, shard.output, shard.rejected):
-            stale.unlink(missing_ok=True)
-        drafts.mkdir(parents=True)
+            stale.remove()
         output, rejected = drafts / "output", drafts / "rejected"
-        try:
-            with (
-                rejected.open("w", encoding="utf-8", errors="replace") as stream,
-                warnings.catch_warnings(record=True) as caught,
-            ):
-                warnings.simplefilter("default", WsdWarning)
-                tally = _Tally(stream)
-                self._write(shard, output, tally)
-            if tally.rejected:
-                _publish(rejected, shard.rejected)
-            _publish(output, shard.output)
-        finally:
-            output.unlink(missing_ok=True)
-            rejected.unlink(missing_ok=True)
-            drafts.rmdir()
+        with (
+            rejected.open("w", encoding="utf-8", errors="replace") as stream,
+            warnings.catch_warnings(record=True) as caught,
+        ):
+            warnings.simplefilter("default", WsdWarning)
+            tally = _Tally(stream)
+            self._write(shard, output, tally)
+        if tally.rejected:
+            shard.rejected.publish(rejected)
+        shard.output.publish(output)
         notes = [str(one.message) for one in caught if one.category is WsdWarning]
         result = Result(shard, tally.records, tally.rejected, tally.problems, notes)
-        shard.finish(stamp, result)
+        shard.finish(stamp, result, drafts / "receipt")
         return result
 
     def _write(self, shard: Shard, path: Path, tally: _Tally) -> None:
@@ -125,10 +119,3 @@ class ShardTagger:
 
 def _line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str) + "\n"
-
-
-def _publish(draft: Path, path: Path) -> None:
-    with draft.open("rb+") as stream:
-        os.fsync(stream.fileno())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    os.replace(draft, path)

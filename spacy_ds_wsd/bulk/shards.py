@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pyarrow.fs import FileType
+
 from ..errors import ConfigError, DataError
-from ..files import atomic_file
+from .places import Place
 
 SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz", ".parquet")
 # Readers of data sets, ours included, pass over names that start with these.
@@ -19,41 +21,42 @@ REJECTED, RECEIPTS, DRAFTS = "_rejected", ".receipts", ".drafts"
 class Shard:
     """One input file. `name` is its output's path within `folder`."""
 
-    source: Path
-    folder: Path
+    source: Place
+    folder: Place
     name: str
 
     @property
-    def output(self) -> Path:
+    def output(self) -> Place:
         return self.folder / self.name
 
     @property
-    def rejected(self) -> Path:
+    def rejected(self) -> Place:
         return self.folder / REJECTED / f"{self.name}.log"
 
     @property
-    def receipt(self) -> Path:
+    def receipt(self) -> Place:
         return self.folder / RECEIPTS / f"{self.name}.json"
 
     @property
-    def drafts(self) -> Path:
+    def drafts(self) -> Place:
         return self.folder / DRAFTS / self.name
 
     def stamp(self, fingerprint: str) -> list[Any]:
         """What must stay the same for an output to stay valid."""
-        status = self.source.stat()
-        return [fingerprint, status.st_size, status.st_mtime_ns]
+        status = self.source.info()
+        return [fingerprint, status.size, status.mtime_ns]
 
-    def finish(self, stamp: list[Any], result: "Result") -> None:
+    def finish(self, stamp: list[Any], result: "Result", draft: Path) -> None:
         receipt = {"stamp": stamp, "records": result.records, "rejected": result.rejected}
-        with atomic_file(self.receipt) as draft:
-            draft.write_text(json.dumps({**receipt, "problems": result.problems}), "utf-8")
+        draft.write_text(json.dumps({**receipt, "problems": result.problems}), "utf-8")
+        self.receipt.publish(draft)
 
     def finished(self, fingerprint: str) -> "Result | None":
         """An earlier run's result, unless the input, the model or the settings have changed."""
         try:
-            receipt = json.loads(self.receipt.read_bytes())
-            if receipt.pop("stamp") == self.stamp(fingerprint) and self.output.is_file():
+            with self.receipt.open() as stream:
+                receipt = json.load(stream)
+            if receipt.pop("stamp") == self.stamp(fingerprint) and self.output.info().is_file:
                 return Result(self, skipped=True, **receipt)
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             pass  # without a sound receipt, the file is tagged again
@@ -73,42 +76,43 @@ class Result:
     skipped: bool = False
 
 
-def find_shards(inputs: Sequence[Path], folder: Path, suffix: str) -> list[Shard]:
+def find_shards(inputs: Sequence[Place], folder: Place, suffix: str) -> list[Shard]:
     """Every input file, largest first, so that no worker is left with a long one at the end."""
-    folder = folder.resolve()
-    if folder.is_file():
+    if folder.info().is_file:
         raise ConfigError(f"{folder} is a file. The output needs a folder.")
     shards: dict[str, Shard] = {}
+    sizes: dict[Shard, int] = {}
     for path in inputs:
-        if folder.is_relative_to(path.resolve()) or path.resolve().is_relative_to(folder):
+        if folder.lies_in(path) or path.lies_in(folder):
             raise ConfigError(f"{path} and the output overlap. Choose a separate output folder.")
-        for source, name in _files(path):
+        for source, name, size in _files(path):
             name = name[: -len(_suffix(name))] + suffix
-            shard = Shard(source.resolve(), folder, name)
+            shard = Shard(source, folder, name)
+            sizes[shard] = size
             # Some file systems ignore case.
             if (other := shards.setdefault(name.casefold(), shard)) != shard:
                 raise ConfigError(
                     f"{other.source} and {shard.source} would both be written to {name}. Rename "
                     "one, or give a folder that holds both."
                 )
-    return sorted(shards.values(), key=lambda shard: -shard.source.stat().st_size)
+    return sorted(shards.values(), key=lambda shard: -sizes[shard])
 
 
-def _files(path: Path) -> Iterator[tuple[Path, str]]:
-    if not path.exists():
+def _files(path: Place) -> Iterator[tuple[Place, str, int]]:
+    """Each with its name under `path`, and its size."""
+    if (info := path.info()).type == FileType.NotFound:
         raise DataError(f"{path}: no such file or folder")
-    if not path.is_dir():
+    if info.is_file:
         if not _suffix(path.name):
             raise DataError(f"{path}: bulk reads {', '.join(SUFFIXES)}. Others need `ds-wsd tag`.")
-        yield path, path.name
+        yield path, path.name, info.size
         return
     found = False
-    for file in sorted(path.rglob("*")):
-        name = file.relative_to(path)
-        hidden = any(part.startswith(HIDDEN) for part in name.parts)
-        if _suffix(file.name) and file.is_file() and not hidden:
+    for name, info in path.contents():
+        hidden = any(part.startswith(HIDDEN) for part in name.split("/"))
+        if _suffix(name) and info.is_file and not hidden:
             found = True
-            yield file, name.as_posix()
+            yield path / name, name, info.size
     if not found:
         raise DataError(f"{path}: no file here ends in {', '.join(SUFFIXES)}")
 

@@ -12,9 +12,10 @@ from spacy.language import Language
 
 from ..collector import frozen_heap
 from ..corpora.records import Record
-from ..loading import open_pipeline
+from ..loading import component_of, open_pipeline
 from ..training.upstream import batches
 from .processes import map_in_processes
+from .sections import in_sections
 
 T = TypeVar("T")
 # Turns a batch into a result that can be pickled and that holds no Doc.
@@ -51,11 +52,21 @@ class Worker:
 
 
 def stream(
-    spec: PipelineSpec, job: Job[T], records: Iterable[Record], processes: int = 1
+    spec: PipelineSpec,
+    job: Job[T],
+    records: Iterable[Record],
+    processes: int = 1,
+    sections: bool = False,
 ) -> Iterator[T]:
-    """The job's result for each batch."""
+    """The job's result for each batch.
+
+    sections: whether the job takes a very long document as `Section`s. It still gets it whole
+    where the model weighs all of a term's mentions.
+    """
     # Opened here even for other processes, so that a bad model is one error, raised early.
     worker = Worker(spec)
+    if sections and not any(one.ensemble.revisers for one in component_of(worker.nlp).models):
+        records = in_sections(records)
     # The collector would walk all that is loaded again and again, and so copy it in each fork.
     with frozen_heap():
         work = batches(records, lambda record: len(record.text))

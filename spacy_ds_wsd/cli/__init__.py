@@ -10,6 +10,7 @@ import typer
 
 from ..errors import WsdError, WsdWarning
 from . import bulk, downloading, plotting, scoring, tagging, training, workbench
+from .options import refusing_uris
 
 app = typer.Typer(
     help="Word sense disambiguation for spaCy, with Dempster-Shafer uncertainty.",
@@ -20,7 +21,7 @@ app = typer.Typer(
 )
 for module in (tagging, training, scoring, workbench, plotting, bulk, downloading):
     for command in module.COMMANDS:
-        app.command()(command)
+        app.command()(refusing_uris(command))
 
 
 def main() -> None:

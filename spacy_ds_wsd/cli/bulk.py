@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable
 from contextlib import closing, redirect_stdout
 from enum import Enum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -36,10 +35,13 @@ class BulkFormat(str, Enum):
 
 def bulk(
     inputs: Annotated[
-        list[Path], Argument(help="JSONL or Parquet files, or folders of them.", metavar="INPUT...")
+        list[str],
+        Argument(help="JSONL or Parquet files, folders of them, or URIs.", metavar="INPUT..."),
     ],
     *,
-    output: Annotated[Path, Option("--output", "-o", help="A folder: one file for each input.")],
+    output: Annotated[
+        str, Option("--output", "-o", help="A folder or URI: one file for each input.")
+    ],
     model: Model = None,
     base: OtherBase = None,
     output_format: Annotated[
@@ -56,24 +58,27 @@ def bulk(
     text_column: Annotated[str | None, Option(help="The column or field with the text.")] = None,
 ) -> None:
     """Tag many files on Ray. A rerun skips finished files. Status 3 means bad records."""
-    from ..bulk.many_files import tag_shards
     from ..bulk.ray_session import require_ray
+
+    require_ray()
+    from ..bulk.many_files import tag_shards
+    from ..bulk.places import Place
     from ..bulk.shards import find_shards
     from ..bulk.streaming import PipelineSpec
     from ..progress import track
 
-    require_ray()
-    shards = find_shards(inputs, output, f".{output_format.value}")
+    folder = Place.of(output)
+    shards = find_shards(list(map(Place.of, inputs)), folder, f".{output_format.value}")
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
     spec = PipelineSpec(model, base and chosen_base(base), settings)
     options = ReadOptions(encoding=encoding, text_column=text_column)
     results = tag_shards(shards, spec, options, workers=workers, address=address)
     # Ray prints its notices, such as of a dead worker. Closing stops Ray after Ctrl-C too.
     with redirect_stdout(sys.stderr), closing(results):
-        _report(track(results, "Tagging files", len(shards)), output)
+        _report(track(results, "Tagging files", len(shards)), str(folder))
 
 
-def _report(results: Iterable["Result"], output: Path) -> None:
+def _report(results: Iterable["Result"], output: str) -> None:
     seen = []
     notes: set[str] = set()
     for result in results:

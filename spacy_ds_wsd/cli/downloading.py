@@ -16,6 +16,7 @@ def download(
         str, Argument(help="wordnet, semcor, senseval, encoder, or an encoder's Hugging Face name.")
     ],
     file: Annotated[str, Option(help="An encoder's ONNX file.")] = "onnx/model.onnx",
+    revision: Annotated[str | None, Option(help="An encoder's Hugging Face revision.")] = None,
 ) -> None:
     """Install WordNet (for definitions), a corpus or an encoder."""
     if name.lower() in CORPORA:
@@ -25,7 +26,9 @@ def download(
     elif name == "encoder" or "/" in name:
         from ..views.encoder import OnnxEncoder
 
-        encoder = OnnxEncoder(OnnxEncoder.name if name == "encoder" else name, file)
+        encoder = OnnxEncoder(
+            OnnxEncoder.name if name == "encoder" else name, file, revision=revision
+        )
         encoder.download()
         say(f"{encoder.name} is ready.")
     else:

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError
+from ..files import is_uri
 
 T = TypeVar("T")
 
@@ -80,6 +81,23 @@ def _with_read_options(names: Iterable[str]) -> Callable[[Callable[..., T]], Cal
 
 reads_labels = _with_read_options(_READ_FLAGS)
 reads_texts = _with_read_options(["encoding", "text_column", "sheet"])
+
+
+def refusing_uris(command: Callable[..., T]) -> Callable[..., T]:
+    """As a path, `s3://bucket/x` would be a local folder named `s3:`."""
+
+    @functools.wraps(command)
+    def checked(**given: Any) -> T:
+        for value in given.values():
+            for path in value if isinstance(value, list) else [value]:
+                if isinstance(path, Path) and is_uri(path):
+                    raise ConfigError(
+                        f"{path.parts[0]}//… is a URI, and a local path is needed. Only the "
+                        "inputs and output of `ds-wsd bulk` can be URIs."
+                    )
+        return command(**given)
+
+    return checked
 
 
 def given(**settings: Any) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from .options import (
     chosen_base,
     given,
     reads_texts,
+    say,
 )
 
 
@@ -73,15 +74,21 @@ def tag(
     """Tag text: one document a line, JSONL, a table or a folder."""
     from ..bulk.streaming import PipelineSpec, stream
     from ..corpora.reading import read_texts
+    from ..pipeline.meanings import HOW_TO_GET_DEFINITIONS, installed_wordnet
     from ..report.formats import FORMATS
     from ..report.overwriting import check_holds_no_labels
 
     check_not_input(output, file)
     check_holds_no_labels(output)
-    chosen = FORMATS[_format_of(output, output_format)]
+    name = _format_of(output, output_format)
+    chosen = FORMATS[name]
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
     spec = PipelineSpec(model, base and chosen_base(base), settings)
-    chosen.write(stream(spec, chosen.job, read_texts(file, options), processes), output)
+    records = read_texts(file, options)
+    chosen.write(stream(spec, chosen.job, records, processes, chosen.sections), output)
+    is_wordnet = wordnet or model is None or not model.is_dir()
+    if is_wordnet and name in ("table", "csv", "html") and installed_wordnet() is None:
+        say(HOW_TO_GET_DEFINITIONS)
 
 
 @reads_texts

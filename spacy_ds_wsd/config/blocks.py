@@ -1,7 +1,7 @@
 """Config blocks that are stored with a model, so that it always opens as it was trained."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from catalogue import RegistryError
@@ -11,7 +11,7 @@ from ..errors import ConfigError, ModelError
 from ..model.adapters import as_source
 from ..sources.base import Source
 from ..views.contexts import Encoder
-from ..views.encoder import OnnxEncoder
+from ..views.encoder import RUNNING_TEXT, OnnxEncoder
 from .presets import Block, block
 
 
@@ -33,7 +33,8 @@ def checked_sources(sources: Mapping[str, Any]) -> dict[str, Source]:
 def describe_encoder(encoder: Encoder) -> dict[str, Any]:
     settings = None
     if isinstance(encoder, OnnxEncoder):
-        settings = block("OnnxEncoder", **(asdict(encoder) | {"threads": 0}))
+        settings = block("OnnxEncoder", **(asdict(encoder.pinned()) | {"threads": 0}))
+        del settings["token_by_token"]  # the fingerprint says that
     return {"block": settings, "fingerprint": encoder.fingerprint}
 
 
@@ -63,9 +64,34 @@ def rebuild(
         if needed["block"] is None:
             raise ModelError("Give the component the `encoder` that it was trained with.")
         encoder = resolve({"encoder": needed["block"]})["encoder"]
+    if isinstance(encoder, OnnxEncoder):
+        encoder = _as_trained(encoder, needed)
     if encoder.fingerprint != needed["fingerprint"]:
         raise ModelError(
-            f"This model was trained with another encoder: {needed['block']}. The one given, "
-            f"{encoder}, differs in its files or its window. Use the first, or train again."
+            f"This model was trained with another encoder. {_difference(encoder, needed)}"
         )
     return chosen, encoder
+
+
+def _as_trained(encoder: OnnxEncoder, needed: Mapping[str, Any]) -> OnnxEncoder:
+    """At the revision, and splitting text in the way, that the model was trained with."""
+    stored = needed["block"] or {}
+    encoder = replace(encoder, token_by_token=not str(needed["fingerprint"]).endswith(RUNNING_TEXT))
+    if encoder.revision is None and encoder.name == stored.get("name"):
+        encoder = replace(encoder, revision=stored.get("revision"))
+    if encoder.revision is None and encoder.fingerprint != needed["fingerprint"]:
+        # The first release did not record it.
+        cached = (replace(encoder, revision=one) for one in encoder.cached_revisions())
+        return next((one for one in cached if one.fingerprint == needed["fingerprint"]), encoder)
+    return encoder
+
+
+def _difference(encoder: Encoder, needed: Mapping[str, Any]) -> str:
+    stored, given = needed["block"] or {}, describe_encoder(encoder)["block"] or {}
+    changed = [
+        f"its {name} was {stored[name]!r}, and is now {given.get(name)!r}"
+        for name in ("name", "file", "window", "max_pieces", "revision")
+        if name in stored and stored[name] != given.get(name)
+    ]
+    cause = "; ".join(changed) or f"the files of {given.get('name', encoder)} have changed since"
+    return f"{cause[0].upper()}{cause[1:]}. Use the first one (see `revision`), or train again."

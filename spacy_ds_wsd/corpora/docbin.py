@@ -18,17 +18,21 @@ SPANS_KEY = "senses"
 def read_docbin(source: Input) -> Iterator[Record]:
     """One record a Doc. Its place counts documents, since the file has no lines."""
     for number, doc in enumerate(_docs(source), 1):
-        marks = merge_marks(
-            Mark(
-                span.start_char,
-                span.end_char,
-                (span.label_,) if span.label_ else (),
-                span.id_ or None,
-            )
-            for span in doc.spans.get(SPANS_KEY, ())
-            if len(span)
+        yield record_of(doc, f"{source.name}:{number}")
+
+
+def record_of(doc: Doc, place: str) -> Record:
+    marks = merge_marks(
+        Mark(
+            span.start_char,
+            span.end_char,
+            (span.label_,) if span.label_ else (),
+            span.id_ or None,
         )
-        yield Record(doc.text, marks, f"{source.name}:{number}", doc=doc)
+        for span in doc.spans.get(SPANS_KEY, ())
+        if len(span)
+    )
+    return Record(doc.text, marks, place, doc=doc)
 
 
 def _docs(source: Input) -> Iterator[Doc]:

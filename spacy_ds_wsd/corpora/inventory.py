@@ -1,7 +1,7 @@
 """Inventories: a user's terms, with their forms and senses."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from ..lexicon.spelling import plain_spelling
 from . import limits
 from .header import Column
 from .locate import fold
-from .streams import Input, open_input
+from .streams import Input, open_input, without_surrogates
 from .tables import read_table
 from .yaml_values import parse_yaml
 
@@ -36,17 +36,41 @@ _TAGS = {tag.lower(): tag for tag in POS_IDS if tag} | {"adjective": "ADJ", "adv
 _SEPARATOR = re.compile("[,;|\r\n，、；]")
 
 
-def read_inventory(path: str | Path, encoding: str = "utf-8") -> list[Term]:
-    """Read YAML, JSON or a table. docs/data.md shows the layouts."""
+def read_inventory(path: str | Path | Mapping | Sequence, encoding: str = "utf-8") -> list[Term]:
+    """Read YAML, JSON, a table, or values laid out as in YAML. docs/data.md shows the layouts."""
+    if not isinstance(path, str | Path):
+        terms = list(_Tree(_as_texts(path, 1), "inventory", has_lines=False).terms())
+        if not terms:
+            raise DataError("The inventory lists no terms.")
+        return _merged(terms)
     path = Path(path)
     with open_input(path, encoding) as source:
         if path.name.lower().removesuffix(".gz").endswith((".yml", ".yaml", ".json")):
-            terms = list(_Tree(source).terms())
+            terms = list(_Tree(_parsed(source), source.name).terms())
         else:
             terms = _table_terms(source)
     if not terms:
         raise DataError(f"{source.name}:1: the inventory lists no terms")
     return _merged(terms)
+
+
+def _parsed(source: Input) -> Any:
+    """JSON is parsed as YAML, to keep its lines and spellings."""
+    text = source.read_text(limits.MAX_RECORD)
+    if text.lstrip().startswith(("{", "[")):
+        text = text.replace("\t", " ")  # JSON may be indented with tabs
+    return parse_yaml(text, source.name)
+
+
+def _as_texts(value: Any, depth: int) -> Any:
+    """A copy in which every scalar is a string, as when a file is parsed."""
+    if depth > limits.MAX_NESTING:
+        raise DataError(f"The inventory is nested past the limit of {limits.MAX_NESTING} levels.")
+    if isinstance(value, Mapping):
+        return {str(key): _as_texts(one, depth + 1) for key, one in value.items()}
+    if isinstance(value, list | tuple | set):
+        return [_as_texts(one, depth + 1) for one in value]
+    return "" if value is None else without_surrogates(str(value))
 
 
 def _split(text: str) -> tuple[str, ...]:
@@ -130,15 +154,11 @@ def _table_terms(source: Input) -> list[Term]:
 
 
 class _Tree:
-    """An inventory in YAML or JSON. JSON is parsed as YAML, to keep its lines and spellings."""
+    """An inventory as lists, mappings and strings."""
 
-    def __init__(self, source: Input) -> None:
-        self._name = source.name
-        self._line = 1
-        text = source.read_text(limits.MAX_RECORD)
-        if text.lstrip().startswith(("{", "[")):
-            text = text.replace("\t", " ")  # JSON may be indented with tabs
-        self._root = parse_yaml(text, source.name)
+    def __init__(self, root: Any, name: str, has_lines: bool = True) -> None:
+        self._root, self._name, self._has_lines = root, name, has_lines
+        self._line, self._near = 1, "at its start"
 
     def terms(self) -> Iterator[Term]:
         root = self._root or []
@@ -203,11 +223,12 @@ class _Tree:
         if not isinstance(value, str):
             raise self._error(f"{what} must be plain text. Put text that has a colon in quotes")
         self._line = getattr(value, "line", self._line)
+        self._near = f"near {value[:40]!r}" if value else self._near
         return str(value).strip()
 
     @property
     def _place(self) -> str:
-        return f"{self._name}:{self._line}"
+        return f"{self._name}:{self._line}" if self._has_lines else f"{self._name}, {self._near}"
 
     def _error(self, cause: str) -> DataError:
         return DataError(f"{self._place}: {cause}")

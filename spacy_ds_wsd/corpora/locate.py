@@ -30,7 +30,7 @@ def locate(text: str, word: str, lemma: str) -> tuple[str, int, int]:
             "the row has no target. Mark it as [word], or give a word column (--word-column) "
             "or offsets (--start-column, --end-column)"
         )
-    found = _occurrences(text, hint)
+    found = occurrences(text, hint)
     if len(found) != 1:
         fault = f"occurs {len(found)} times in" if found else "is not a word of"
         raise DataError(f"{hint!r} {fault} the text. Put the target in [brackets], or give offsets")
@@ -48,7 +48,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _occurrences(text: str, word: str) -> list[tuple[int, int]]:
+def occurrences(text: str, word: str) -> list[tuple[int, int]]:
     spellings = {word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)}
     pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(spellings))
     spans = (match.span() for match in re.finditer(pattern, text, re.IGNORECASE))

@@ -124,11 +124,11 @@ def _read_alone(
         kind = _format(path, source, options)
         if kind in ("text", None) and (labelled or options.text_column):
             kind = "table"  # spreadsheets save tab-separated files as .txt
-        items = _settled(_read_file(path, source, kind, options, labelled), options)
+        items = settled(_read_file(path, source, kind, options, labelled), options)
         yield from _noting_barren(items, source.name, barren)
 
 
-def _settled(items: Iterable[_Item], options: ReadOptions) -> Iterator[Record | DataError]:
+def settled(items: Iterable[_Item], options: ReadOptions) -> Iterator[Record | DataError]:
     """Tasks wait until the last has been read. Records and problems pass at once."""
     tasks = []
     for item in items:
@@ -192,7 +192,7 @@ def _read_folder(
     found = labelled and bool(brat)
     if found:
         tasks = (item for path in brat for item in read_brat(path, options.encoding))
-        yield from _noting_barren(_settled(tasks, options), str(folder / "*.ann"), barren)
+        yield from _noting_barren(settled(tasks, options), str(folder / "*.ann"), barren)
     for path in (path for path in files if path not in paired):
         name = without_surrogates(path.relative_to(folder).as_posix())
         with open_input(path, options.encoding) as source:
@@ -204,7 +204,7 @@ def _read_folder(
             if kind == "text":
                 yield _whole_text(source, name)
             else:
-                items = _settled(_read_file(path, source, kind, options, labelled), options)
+                items = settled(_read_file(path, source, kind, options, labelled), options)
                 yield from _noting_barren(items, source.name, barren)
     if not found:
         wanted = "JSONL, CSV, TSV, xlsx, XML, .spacy or " + (".ann" if labelled else ".txt")

@@ -10,8 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ..errors import DataError
 from . import limits
@@ -126,8 +125,15 @@ class Input:
         return DataError(f"{self.name}:{number}: the text is not valid {self.encoding}. {advice}")
 
 
+class Openable(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def open(self, mode: Any) -> Any: ...
+
+
 @contextmanager
-def open_input(path: Path | zipfile.Path, encoding: str = "utf-8") -> Iterator[Input]:
+def open_input(path: Openable, encoding: str = "utf-8") -> Iterator[Input]:
     """Open a file, a member of a zip, or standard input for "-"."""
     name = "<stdin>" if str(path) == "-" else without_surrogates(str(path))
     with ExitStack() as stack:
@@ -137,23 +143,31 @@ def open_input(path: Path | zipfile.Path, encoding: str = "utf-8") -> Iterator[I
             )
         except OSError as error:
             raise DataError(f"{name}: {error.strerror or 'no such file'}") from None
-        packed = _Raw(stream.read1)
+        packed = _Raw(lambda size: stream.read1(min(size, 4096)))  # small, for a true count
         unpacked = gzip.GzipFile(fileobj=packed) if path.name.lower().endswith(".gz") else None
 
+        ahead, total = io.BytesIO(), 0
+
         def read(size: int) -> bytes:
+            nonlocal ahead, total
             try:
-                data = unpacked.read1(size) if unpacked else stream.read1(size)
+                if unpacked is None:
+                    return stream.read1(size)
+                if data := ahead.read(size):
+                    return data
+                # Unpacking runs ahead, as a bomb's first lines alone could take minutes to tag.
+                ahead = io.BytesIO(block := unpacked.read(2 * limits.FREE_EXPANSION))
             except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
                 raise DataError(f"{name}: the file is damaged or unreadable: {error}") from None
-            if unpacked and limits.expands_too_far(packed.count, raw.count):
+            total += len(block)
+            if limits.expands_too_far(packed.count, total):
                 raise DataError(
                     f"{name}: unpacks to more than the limit of {limits.MAX_EXPANSION} times "
                     "its size. If that is expected, unpack it first"
                 )
-            return data
+            return ahead.read(size)
 
-        raw = _Raw(read)
-        yield Input(name, io.BufferedReader(raw), encoding)
+        yield Input(name, io.BufferedReader(_Raw(read)), encoding)
 
 
 def without_surrogates(text: str) -> str:

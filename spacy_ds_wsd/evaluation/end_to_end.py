@@ -19,7 +19,10 @@ def end_to_end(nlp: Language, records: Sequence[Record]) -> dict[str, float]:
         docs = list(upstream.read(record.text for record in batch))
         # By document and token: the answer, if it is decided, and how its model names a label.
         answers = {
-            (index, token): (answer.decided(wsd.min_confidence) and answer.best, one.model.finder)
+            (index, token): (
+                answer.best if answer.decided(wsd.min_confidence) else "",
+                one.model.finder,
+            )
             for one in wsd.predict(docs)
             for index, start, end, _, answer in one.hits()
             for token in range(start, end)

@@ -93,17 +93,24 @@ class WordNet:
                 known += [lemma for lemma in lemmas if lemma not in known]
         return exceptions
 
-    def describe(self, sense_key: str) -> tuple[str, list[str]]:
-        """The definition, and the synset's other lemmas. Raises KeyError for an unknown key."""
-        entry = _find_line(self._text("index.sense"), sense_key.lower())
-        if entry is None:
-            raise KeyError(sense_key)
-        lemma, part, _ = split_key(sense_key)
-        data, offset = self._text(f"data.{_FILES[part]}"), entry.split()[1]
-        line = _find_line(data, offset)
-        if line is None:
-            raise DataError(f"{self.root}: index.sense and the data files do not match")
-        return _gloss(line)[0], [word for word in _lemmas(line) if word.lower() != lemma]
+    @property
+    def offsets(self) -> list[str]:
+        """Of the synsets, as in 02084071-n."""
+        return [f"{offset}-{pos}" for pos, offset in self._indices]
+
+    def define(self, name: str) -> str:
+        """A synset's definition, with no need to read the others. KeyError if it is unknown."""
+        lemma, kind, number = name.rsplit(".", 2)
+        part = _FILES[kind.replace("s", "a")]
+        fields = (_find_line(self._text(f"index.{part}"), lemma) or "- - 0").split()
+        offsets = fields[len(fields) - int(fields[2]) :]
+        lines = [_find_line(self._text(f"data.{part}"), offset) for offset in offsets]
+        if None in lines:
+            raise DataError(f"{self.root}: the index and data files do not match")
+        ranked = [line for line in lines if line and (kind != "s" or line[12] == "s")]
+        if not 0 < int(number) <= len(ranked):
+            raise KeyError(name)
+        return _gloss(ranked[int(number) - 1])[0]
 
     @cached_property
     def _entries(self) -> list[str]:

@@ -5,7 +5,6 @@ A key is `lemma%type:file:id:head:head_id`, and an entry's name is `lemma.part`,
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from .inventory import Inventory
 
@@ -14,6 +13,30 @@ PARTS = "nvar"
 PART_OF_TAG = {"NOUN": 0, "PROPN": 0, "VERB": 1, "ADJ": 2, "ADV": 3}
 TAG_OF_PART = dict(zip(PARTS, ("NOUN", "VERB", "ADJ", "ADV")))
 _PART_OF_TYPE = dict(zip("12345", "nvara"))
+# WordNet files the synset at the head of a class under noun.Tops, and not with that class.
+_HEADS = {
+    **dict.fromkeys(("food.n.01", "nutrient.n.02"), "food"),
+    **dict.fromkeys(("artifact.n.01", "article.n.02"), "artifact"),
+    **dict.fromkeys(("substance.n.01", "substance.n.07", "matter.n.03"), "substance"),
+    **dict.fromkeys(("object.n.01", "natural_object.n.01"), "object"),
+    **dict.fromkeys(("relation.n.01", "social_relation.n.01"), "relation"),
+    "motivation.n.01": "motive",
+    "measure.n.02": "quantity",
+    **{
+        name: name.partition(".")[0]
+        for name in (
+            *("act.n.02", "animal.n.01", "attribute.n.02", "cognition.n.01", "communication.n.02"),
+            *("event.n.01", "feeling.n.01", "group.n.01", "location.n.01", "person.n.01"),
+            *("phenomenon.n.01", "plant.n.02", "possession.n.02", "process.n.06", "shape.n.02"),
+            *("state.n.02", "time.n.05"),
+        )
+    },
+}
+
+
+def supersense_of(synset: str, lexname: str) -> str:
+    """The lexicographer file, or the one that the synset heads."""
+    return f"noun.{_HEADS[synset]}" if synset in _HEADS else lexname
 
 
 def entry_name(lemma: str, part: str) -> str:
@@ -60,12 +83,8 @@ class SenseKeys:
         return join_key(self.lemma(sense), self.tails[sense])
 
     def supersense(self, sense: int) -> str:
-        return self.lexnames[file_number(self.tails[sense])]
-
-    @cached_property
-    def supersenses(self) -> dict[str, str]:
-        """By the synset's name."""
-        return {name: self.supersense(sense) for sense, name in enumerate(self.inventory.senses)}
+        lexname = self.lexnames[file_number(self.tails[sense])]
+        return supersense_of(self.inventory.senses[sense], lexname)
 
     def find(self, key: str) -> int | None:
         """A sense key's id."""

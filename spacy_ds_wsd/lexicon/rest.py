@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .database import Sense, WordNet
 from .glossary import SenseEntry, Term
-from .keys import PARTS, TAG_OF_PART
+from .keys import PARTS, TAG_OF_PART, supersense_of
 
 
 def with_wordnet_senses(term: Term, wordnet: WordNet) -> Term:
@@ -26,7 +26,7 @@ def with_wordnet_senses(term: Term, wordnet: WordNet) -> Term:
             pos=(TAG_OF_PART[synset.pos],),
             share=(sense.count + 1) / total,
             synonyms=tuple(one.replace("_", " ") for one in synset.lemmas if one.lower() != lemma),
-            wordnet=(sense.key, synset.lexname),
+            wordnet=(sense.key, supersense_of(synset.name, synset.lexname)),
         )
 
     return replace(term, senses=(*term.senses, *map(entry, found)), rest=False)

@@ -1,10 +1,13 @@
-"""Predictions, target by target."""
+"""What one model decided about a batch of documents, and where in them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from spacy.attrs import IDX
+import numpy as np
+from spacy.attrs import IDX, LENGTH
 
+from ..evidence.arrays import Ints
 from ..finders.base import Targets
 from ..views.tokens import Tokens
 from .answers import Answer, answers
@@ -12,22 +15,42 @@ from .decisions import Decisions
 from .model import Model
 
 
+class Places(NamedTuple):
+    """Each target's document, and its tokens `starts:ends` and characters `firsts:lasts`."""
+
+    docs: Ints
+    starts: Ints
+    ends: Ints
+    firsts: Ints
+    lasts: Ints
+
+    @classmethod
+    def of(cls, tokens: Tokens, starts: Ints, ends: Ints) -> "Places":
+        offsets, finals = tokens.column(IDX), ends - 1
+        lasts = offsets[finals] + tokens.column(LENGTH)[finals]
+        extent = tokens.indices[starts], tokens.indices[finals] + 1
+        return cls(
+            tokens.by_doc.rows[starts],
+            *extent,
+            offsets[starts].astype(np.intp),
+            lasts.astype(np.intp),
+        )
+
+
 @dataclass(frozen=True)
 class TaggedBatch:
-    """What one model decided about a batch of documents."""
-
     model: Model
-    tokens: Tokens
     targets: Targets
     decisions: Decisions
+    places: Places
 
     def hits(self) -> Iterator[tuple[int, int, int, int, Answer]]:
         """Each target's document, first token, end token, first character and answer."""
-        tokens, targets = self.tokens, self.targets
+        docs, starts, ends, firsts, _ = (column.tolist() for column in self.places)
         return zip(
-            tokens.by_doc.rows[targets.starts].tolist(),
-            tokens.indices[targets.starts].tolist(),
-            (tokens.indices[targets.ends - 1] + 1).tolist(),
-            tokens.column(IDX)[targets.starts].tolist(),
+            docs,
+            starts,
+            ends,
+            firsts,
             answers(self.decisions, self.model.ensemble.inventory.senses),
         )

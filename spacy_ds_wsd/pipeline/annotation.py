@@ -1,98 +1,95 @@
-"""Writing answers on Docs, as plain extension values."""
+"""Writing answers on Docs, beside those of any other `ds_wsd` component."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup, Token
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
 
-from ..evidence.masses import IGNORANCE
-from ..finders.wordnet import WordNetFinder
+from ..model.answer_table import AnswerTable
 from ..model.tagged_batch import TaggedBatch
-from .bundled import bundled_model
-
-EXTENSIONS = (
-    "sense",
-    "sense_bpa",
-    "sense_probs",
-    "sense_set",
-    "sense_conflict",
-    "sense_key",
-    "supersense",
-)
-
-
-def register_extensions() -> None:
-    for name in EXTENSIONS:
-        if not Token.has_extension(name):
-            Token.set_extension(name, default=None)
-    if not Token.has_extension("supersense_bpa"):
-        Token.set_extension("supersense_bpa", getter=supersense_bpa)
-
-
-def supersense_bpa(token: Token) -> dict[str, float] | None:
-    """The masses of WordNet senses, summed by supersense. Few need it, so it is not stored."""
-    bpa = token._.sense_bpa
-    if bpa is None or token.lang_ != "en":
-        return None
-    finder = bundled_model().finder
-    assert isinstance(finder, WordNetFinder)
-    totals: dict[str, float] = {}
-    for sense, mass in bpa.items():
-        if sense != IGNORANCE:
-            if (coarse := finder.keys.supersenses.get(sense)) is None:
-                return None
-            totals[coarse] = totals.get(coarse, 0.0) + mass
-    if len(totals) == 1:  # the whole frame lies within it
-        return {**dict.fromkeys(totals, 1.0), IGNORANCE: 0.0}
-    return {**dict(sorted(totals.items(), key=lambda item: -item[1])), IGNORANCE: bpa[IGNORANCE]}
+from .extensions import OVERRULED, STORED, targets_of
+from .lazy_values import LazyValues, Pending
 
 
 def annotate(
-    docs: Sequence[Doc], predictions: Sequence[TaggedBatch], spans_key: str, min_confidence: float
+    docs: Sequence[Doc],
+    predictions: Sequence[TaggedBatch],
+    component: str,
+    spans_key: str,
+    min_confidence: float,
 ) -> None:
-    """Replace whatever an earlier run, or the gold labels, left on the documents."""
-    for doc in docs:
-        if doc.user_data:
-            _clear(doc)
+    """Replace what this component, or the gold labels, left on the documents before."""
+    pendings = [Pending(component, min_confidence) for _ in docs]
     spans: list[list[Span]] = [[] for _ in docs]
-    for prediction in predictions:
-        _write(prediction, docs, spans, min_confidence)
-    for doc, found in zip(docs, spans):
-        if len(predictions) > 1:
+    for batch in predictions:
+        _gather(batch, docs, pendings, spans)
+    for doc, pending, found in zip(docs, pendings, spans):
+        if doc.user_data:
+            found += _make_room(doc, pending, found, spans_key)
+        if pending.parts:
+            doc.user_data = values = LazyValues(doc.user_data)
+            values.pending = pending
+        if len(predictions) > 1 or dict.__len__(doc.user_data):
             found.sort(key=lambda span: span.start)
         doc.spans[spans_key] = SpanGroup(doc, name=spans_key, spans=found)
 
 
-def _clear(doc: Doc) -> None:
-    ours = [
-        key
-        for key in doc.user_data
-        if isinstance(key, tuple) and len(key) == 4 and key[1] in EXTENSIONS and key[3] is None
-    ]
-    for key in ours:
-        del doc.user_data[key]
-
-
-def _write(
-    prediction: TaggedBatch, docs: Sequence[Doc], spans: list[list[Span]], min_confidence: float
+def _gather(
+    batch: TaggedBatch, docs: Sequence[Doc], pendings: list[Pending], spans: list[list[Span]]
 ) -> None:
-    finder = prediction.model.finder
-    for index, start, end, idx, answer in prediction.hits():
-        doc = docs[index]
-        best, bpa, probs, sense_set, conflict, _, sense_id = answer
-        decided = answer.decided(min_confidence)
-        extras = finder.extras(sense_id)
-        # These are the keys under which `token._` stores values, at a tenth of its cost.
-        values: dict[Any, Any] = doc.user_data
-        for at in (idx,) if end - start == 1 else [token.idx for token in doc[start:end]]:
-            values["._.", "sense_bpa", at, None] = bpa
-            values["._.", "sense_probs", at, None] = probs
-            values["._.", "sense_set", at, None] = sense_set
-            values["._.", "sense_conflict", at, None] = conflict
-            if decided:
-                values["._.", "sense", at, None] = best
-                for name, value in extras:
-                    values["._.", name, at, None] = value
-        if decided:
-            lemma = finder.lemma_name(sense_id)
-            spans[index].append(Span(doc, start, end, label=best, span_id=lemma))
+    table, places = AnswerTable(batch), batch.places
+    names, lemma_name = table.names, table.finder.lemma_name
+    starts, ends, best = places.starts.tolist(), places.ends.tolist(), table.best
+    decided = table.decided(pendings[0].min_confidence)
+    bounds = places.docs.searchsorted(np.arange(len(docs) + 1)).tolist()
+    for doc, pending, found, first, last in zip(docs, pendings, spans, bounds, bounds[1:]):
+        if first < last:
+            pending.parts.append((table, range(first, last)))
+            found += [
+                Span(doc, starts[row], ends[row], names[best[row]], span_id=lemma_name(best[row]))
+                for row in range(first, last)
+                if decided[row]
+            ]
+    for row in (places.ends - places.starts > 1).nonzero()[0].tolist():
+        index = places.docs[row]
+        inner = [docs[index][at].idx for at in range(starts[row] + 1, ends[row])]
+        pendings[index].inner[table.firsts[row]] = inner
+
+
+def _make_room(doc: Doc, pending: Pending, found: list[Span], spans_key: str) -> list[Span]:
+    """Remove the earlier answers that the new ones replace. Returns the spans that stay.
+
+    Another component's answer yields only to one that is decided.
+    """
+    values = doc.user_data = doc.user_data.copy()
+    earlier = [
+        key for key in values if isinstance(key, tuple) and len(key) == 4 and key[1] in STORED
+    ]
+    if not earlier:
+        return []
+    claimed = {token.i for span in found for token in span}
+    theirs = [
+        span
+        for span in targets_of(doc)
+        if (span[0]._.sense_target or {}).get("component", pending.component) != pending.component
+    ]
+    kept = []
+    for span in theirs:
+        if claimed.isdisjoint(range(span.start, span.end)):
+            kept.append(span)
+        elif span[0]._.sense is not None:
+            span._.set(OVERRULED, {name: span[0]._.get(name) for name in STORED})
+    staying = {token.idx for span in kept for token in span}
+    for key in earlier:
+        if key[2] not in staying and key[3] is None:
+            del values[key]
+    # Our abstentions give way to them, whole.
+    yielding = {pending.places[at] for at in staying & pending.places.keys()}
+    for at in [at for at, place in pending.places.items() if place in yielding]:
+        del pending.places[at]
+    labels = {(span.start, span.end): span[0]._.sense for span in kept}
+    return [
+        one
+        for one in doc.spans.get(spans_key, ())
+        if labels.get((one.start, one.end)) == one.label_
+    ]

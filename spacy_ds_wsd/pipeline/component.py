@@ -1,6 +1,7 @@
 """The spaCy component."""
 
 import warnings
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -21,8 +22,6 @@ from ..corpora.inventory import read_inventory
 from ..corpora.reading import read_texts
 from ..corpora.records import Record
 from ..errors import ConfigError, ModelError, WsdWarning
-from ..finders.base import Targets
-from ..finders.cutting import found_in
 from ..lexicon.glossary import Term
 from ..model import storage
 from ..model.adapters import as_combiner, as_encoder
@@ -35,9 +34,11 @@ from ..sources.base import Source
 from ..training.examples import check_training_config, example_records, is_placeholder
 from ..training.settings import TrainingSettings, train_model, upstream_of
 from ..views.contexts import Encoder
-from ..views.tokens import Tokens
-from .annotation import annotate, register_extensions
+from . import finding
+from .annotation import annotate
 from .bundled import bundled_model
+from .extensions import register_extensions
+from .finding import find_targets
 from .meanings import with_meaning
 from .scorer import score_senses
 
@@ -77,13 +78,20 @@ class SenseDisambiguator(Pipe):
         self.trained: Model | None = None
         self._fitted_here = False
         self._warned: set[str] = set()
+        self._pipeline: Callable[[], Language | None] | None = None
+        self._checked: list[Any] = []
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()  # a process that unpickles may never have built a pipeline
         self.__dict__.update(state)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pipe.__new__, (type(self),), self.__dict__
+        return Pipe.__new__, (type(self),), self.__dict__ | {"_pipeline": None, "_checked": []}
+
+    @property
+    def identity(self) -> str:
+        """What marks an answer as this component's, so that a rerun replaces its own only."""
+        return f"{self.name}/{self.spans_key}"
 
     @property
     def policy(self) -> Policy:
@@ -104,7 +112,7 @@ class SenseDisambiguator(Pipe):
     @property
     def attrs(self) -> list[int]:
         """The token attributes that tagging reads."""
-        return [IDX, *(attr for model in self.models for attr in model.attrs)]
+        return [*finding.ATTRS, *(attr for model in self.models for attr in model.attrs)]
 
     @property
     def labels(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -127,20 +135,24 @@ class SenseDisambiguator(Pipe):
                 yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
-        tokens, found = self._targets(docs)
+        tokens, found = find_targets(docs, self.models, self.attrs)
         predictions = []
-        for model, targets in found:
+        for one in found:
+            model, targets = one.model, one.targets
             if model.meta.get("tagged") and not tokens.column(TAG).any():
                 self._warn_once(
                     "This model was trained with part-of-speech tags, and the text has none, so "
                     "it will be less accurate. Put a tagger before ds_wsd, or train without one."
                 )
             decisions = model.decide(tokens, targets, self.policy)
-            predictions.append(TaggedBatch(model, tokens, targets, decisions))
+            if one.rows is not None:
+                targets, decisions = targets.take(one.rows), decisions.take(one.rows)
+            predictions.append(TaggedBatch(model, targets, decisions, one.places))
         return predictions
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[TaggedBatch]) -> None:
-        annotate(docs, predictions, self.spans_key, self.min_confidence)
+        self._check_later_components()
+        annotate(docs, predictions, self.identity, self.spans_key, self.min_confidence)
 
     def explain(self, token: Token | Span) -> Explanation:
         """What each source said of a token, or why it was skipped."""
@@ -150,31 +162,38 @@ class SenseDisambiguator(Pipe):
         """As `explain`, for several tokens of one document, which is then read only once."""
         if not items:
             return []
-        tokens, found = self._targets([items[0].doc])
-        explainers = [
-            (Explainer(model, tokens, targets, self.policy), targets.cover(len(tokens)))
-            for model, targets in found
-        ]
+        words, found = find_targets([items[0].doc], self.models, self.attrs)
+        explainers = [(one, Explainer(one.model, words, one.targets, self.policy)) for one in found]
 
         def one(token: Token) -> Explanation:
             if token.is_space:
                 return Explanation(token.text, reason="it is whitespace")
-            position = int(tokens.indices.searchsorted(token.i))
-            for explain, cover in explainers:
-                if cover[position] >= 0:
-                    return with_meaning(explain(cover[position], self.min_confidence))
-            return Explanation(token.text, reason=self.models[-1].finder.why_not(tokens, position))
+            for each, explain in explainers:
+                at = int(each.places.ends.searchsorted(token.i, "right"))
+                if at < len(each.places.ends) and each.places.starts[at] <= token.i:
+                    row = at if each.rows is None else each.rows[at]
+                    return with_meaning(explain(row, self.min_confidence))
+            position = int(words.column(IDX).searchsorted(token.idx))
+            return Explanation(token.text, reason=self.models[-1].finder.why_not(words, position))
 
         return [one(item[0] if isinstance(item, Span) else item) for item in items]
 
-    def _targets(self, docs: Sequence[Doc]) -> tuple[Tokens, list[tuple[Model, Targets]]]:
-        """A token that holds a user's term and more, such as "PT=12", is cut first."""
-        first, *others = self.models
-        tokens, targets = found_in(first.finder, Tokens(docs, self.attrs))
-        found = [(first, targets)]
-        for model in others:
-            found.append((model, model.finder.find(tokens, targets.cover(len(tokens)) >= 0)))
-        return tokens, [(model, targets) for model, targets in found if len(targets)]
+    def join(self, nlp: Language) -> None:
+        """Say which pipeline this is part of, so that its neighbours can be checked."""
+        self._pipeline = weakref.ref(nlp)
+
+    def _check_later_components(self) -> None:
+        nlp = self._pipeline and self._pipeline()
+        if nlp is None or (components := nlp.components) == self._checked:
+            return
+        self._checked, names = list(components), nlp.pipe_names
+        later = names[names.index(self.name) + 1 :] if self.name in names else []
+        for name in (name for name in later if nlp.get_pipe_meta(name).retokenizes):
+            self._warn_once(
+                f"{name} changes the tokens after {self.name}, which moves "
+                f"doc.spans[{self.spans_key!r}] onto the wrong words. Put it first: "
+                f"nlp.add_pipe({name!r}, before={self.name!r})"
+            )
 
     def initialize(
         self,

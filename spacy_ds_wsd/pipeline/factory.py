@@ -7,15 +7,15 @@ from spacy.language import Language
 
 from ..config.presets import block
 from . import registered  # noqa: F401
-from .annotation import EXTENSIONS, register_extensions
 from .component import SenseDisambiguator
+from .extensions import STORED, register_extensions
 
 register_extensions()
 
 
 @Language.factory(
     "ds_wsd",
-    assigns=["doc.spans", *(f"token._.{name}" for name in EXTENSIONS)],
+    assigns=["doc.spans", *(f"token._.{name}" for name in STORED)],
     default_config={
         # A name, since spaCy would merge a user's sources into a default dict of them.
         "sources": "default",
@@ -45,7 +45,7 @@ def make_ds_wsd(
     folds: int,
     seed: int,
 ) -> SenseDisambiguator:
-    return SenseDisambiguator(
+    component = SenseDisambiguator(
         nlp.vocab,
         name,
         sources=sources,
@@ -59,3 +59,5 @@ def make_ds_wsd(
         folds=folds,
         seed=seed,
     )
+    component.join(nlp)
+    return component

@@ -1,4 +1,4 @@
-"""WordNet's definitions and synonyms, where it is installed."""
+"""What a sense means. Only WordNet's definitions need WordNet to be installed."""
 
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -10,33 +10,65 @@ from spacy.tokens import Span, Token
 from ..corpora.nltk_data import find_corpus, open_corpus
 from ..errors import DataError
 from ..lexicon.database import WordNet
+from ..lexicon.keys import split_key
+from ..lexicon.taxonomy import node
 from ..model.explanation import Explanation
-from .annotation import register_extensions
+from .bundled import bundled_model
+from .extensions import register_extensions
+
+HOW_TO_GET_DEFINITIONS = "WordNet's definitions are not installed. Run: ds-wsd download wordnet"
 
 
-class Meaning(NamedTuple):
+class _Words(NamedTuple):
     definition: str
     synonyms: tuple[str, ...]
 
 
-def meaning(target: Token | Span | str) -> Meaning | None:
-    """Of a tagged token or span, or of a sense key. None if it has no WordNet sense."""
-    if isinstance(target, Span):
-        target = target[0]
-    if isinstance(target, Token):
-        register_extensions()
-        target = target._.sense_key
-    if target is None:
+class Meaning(_Words):
+    """It unpacks as (definition, synonyms). The other attributes are those of WordNet's senses."""
+
+    offset: str | None = None
+    ili: str | None = None
+    hypernyms: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        fields = {**self._asdict(), **vars(self)}
+        return f"Meaning({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
+
+
+def meaning(target: Token | Span | str, *, definition: bool = True) -> Meaning | None:
+    """Of a tagged token or span, a synset's name or a sense key. None if there is no such sense.
+
+    definition: without it, nothing needs to be downloaded.
+    """
+    if isinstance(target, str):
+        lemma, is_key, _ = split_key(target)
+        name = bundled_model().finder.sense_name(target) if is_key else target
+        return _of_synset(name, lemma, definition)
+    register_extensions()
+    values = target._ if isinstance(target, Token) or target._.sense_bpa else target[0]._
+    if values.sense is None:
         return None
-    if (wordnet := installed_wordnet()) is None:
-        raise DataError("Definitions and synonyms need WordNet. Run: ds-wsd download wordnet")
-    return look_up(wordnet, str(target))
+    about = values.sense_target or {}
+    if not (values.supersense or (node(values.sense) and not about.get("definition"))):
+        return Meaning(about.get("definition", ""), ())
+    return _of_synset(
+        values.sense, about.get("lemma") or split_key(values.sense_key or "")[0], definition
+    )
 
 
-def with_meaning(explanation: Explanation) -> Explanation:
-    key = explanation.sense_key
-    found = meaning(key) if key and installed_wordnet() else None
-    return replace(explanation, **found._asdict()) if found else explanation
+def known_meaning(name: str, lemma: str) -> Meaning | None:
+    """Of a synset, with its definition if WordNet is installed."""
+    return _of_synset(name, lemma, installed_wordnet() is not None)
+
+
+def with_meaning(told: Explanation) -> Explanation:
+    found = (
+        told.sense and told.sense_key and known_meaning(told.sense, split_key(told.sense_key)[0])
+    )
+    if not found:
+        return told
+    return replace(told, definition=found.definition or told.definition, synonyms=found.synonyms)
 
 
 def installed_wordnet() -> WordNet | None:
@@ -44,13 +76,24 @@ def installed_wordnet() -> WordNet | None:
     return None if path is None else _open(path)
 
 
+def _of_synset(name: str, lemma: str, definition: bool) -> Meaning | None:
+    wordnet = installed_wordnet() if definition else None
+    if definition and wordnet is None:
+        raise DataError(
+            f"{HOW_TO_GET_DEFINITIONS}\nFor all but the definition, pass definition=False."
+        )
+    return look_up(wordnet, name, lemma)
+
+
 @lru_cache(maxsize=50_000)
-def look_up(wordnet: WordNet, sense_key: str) -> Meaning | None:
-    try:
-        definition, synonyms = wordnet.describe(sense_key)
-    except KeyError:
+def look_up(wordnet: WordNet | None, name: str, lemma: str = "") -> Meaning | None:
+    """The synonyms leave out `lemma`."""
+    if (synset := node(name)) is None:
         return None
-    return Meaning(definition, tuple(word.replace("_", " ") for word in synonyms))
+    others = tuple(word for word in synset.words if word.lower() != lemma.replace("_", " "))
+    found = Meaning(wordnet.define(name) if wordnet else "", others)
+    found.offset, found.ili, found.hypernyms = synset.offset, synset.ili, synset.hypernyms
+    return found
 
 
 @cache

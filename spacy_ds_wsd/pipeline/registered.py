@@ -199,8 +199,9 @@ def onnx_encoder(
     window: int = OnnxEncoder.window,
     max_pieces: int = OnnxEncoder.max_pieces,
     threads: int = 0,
+    revision: str | None = None,
 ) -> OnnxEncoder:
-    return OnnxEncoder(name, file, window, max_pieces, threads)
+    return OnnxEncoder(name, file, window, max_pieces, threads, revision)
 
 
 @registry.misc("ds_wsd.Dempster.v1")

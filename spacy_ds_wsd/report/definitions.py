@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from ..lexicon.glossary import Term
 from ..lexicon.keys import split_key
 from ..model.model import Model
+from ..pipeline.bundled import bundled_model
 from ..pipeline.meanings import installed_wordnet, look_up
 
 Sense = tuple[str, str]  # a lemma, and the name of one of its senses
@@ -17,19 +18,16 @@ def definitions_of(
     found = {(term.lemma, one.label): one.definition for term in terms for one in term.senses}
     names = {name for _, name in senses}
     # A label may itself be a sense key. A synset's name has the same definition for any lemma.
-    keys = {name: name for name in names if split_key(name)[1]}
+    synsets = {
+        name: bundled_model().finder.sense_name(name) for name in names if split_key(name)[1]
+    }
     for model in models:
         finder = model.finder
         for index, name in enumerate(model.ensemble.inventory.senses):
-            if name not in names:
-                continue
-            if definition := finder.definition(index):
+            if name in names and (definition := finder.definition(index)):
                 found[finder.lemma_name(index), name] = definition
-            if key := dict(finder.extras(index)).get("sense_key"):
-                keys[name] = key
-    wordnet = installed_wordnet() if keys else None
-    for sense in senses:
-        key = keys.get(sense[1])
-        if not found.get(sense) and wordnet and key and (meaning := look_up(wordnet, key)):
+    wordnet = installed_wordnet()
+    for sense in senses if wordnet else ():
+        if not found.get(sense) and (meaning := look_up(wordnet, synsets.get(sense[1], sense[1]))):
             found[sense] = meaning.definition
     return {sense: found[sense] for sense in senses if found.get(sense)}

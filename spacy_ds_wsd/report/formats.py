@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from ..bulk.documents import tag_documents
+from ..bulk.sections import Section, start_of
 from ..bulk.streaming import Job
 from ..corpora.records import Record
 from ..corpora.writing import write_table
@@ -29,10 +31,14 @@ CONTEXT_CHARS = 40
 
 @dataclass(frozen=True)
 class Format:
-    """`job` renders a batch, perhaps in another process; `write` takes all that it rendered."""
+    """`job` renders a batch, perhaps in another process; `write` takes all that it rendered.
+
+    sections: whether the job can take a very long document in sections.
+    """
 
     job: Job[Any]
     write: Callable[[Iterable[Any], Path | None], None]
+    sections: bool = False
 
 
 @contextmanager
@@ -46,15 +52,27 @@ def text_output(path: Path | None) -> Iterator[TextIO]:
         yield stream
 
 
-def jsonl_text(nlp: Language, records: Sequence[Record]) -> str:
-    documents = tag_documents(nlp, records)
-    return "".join(json.dumps(one, ensure_ascii=False, default=str) + "\n" for one in documents)
+def jsonl_parts(nlp: Language, records: Sequence[Record]) -> list[tuple[str, str, str]]:
+    """Each line, or a section's part of its line: what opens it, its spans, and what closes it."""
+    dump = partial(json.dumps, ensure_ascii=False, default=str)
+    parts = []
+    for record, document in zip(records, tag_documents(nlp, records)):
+        if not isinstance(record, Section):
+            parts.append(("", "", dump(document) + "\n"))
+            continue
+        spans, at = document.pop("spans"), record.start
+        moved = [{**one, "start": one["start"] + at, "end": one["end"] + at} for one in spans]
+        opening = "" if at else dump({**document, "text": record.whole})[:-1] + ', "spans": ['
+        parts.append((opening, dump(moved)[1:-1], "]}\n" * record.is_last))
+    return parts
 
 
 def target_rows(nlp: Language, records: Sequence[Record]) -> list[dict[str, Any]]:
     return [
         {
             **span,
+            "start": span["start"] + start_of(record),
+            "end": span["end"] + start_of(record),
             "place": record.place,
             "word": record.text[span["start"] : span["end"]],
             "sense": span["label"] or "",
@@ -79,7 +97,7 @@ def table_text(nlp: Language, records: Sequence[Record]) -> str:
             row["sense"] or "?",
             f"{row['confidence']:.2f}",
             f"{row['ignorance']:.2f}",
-            row["definition"] + (f" ({row['synonyms']})" if row["synonyms"] else ""),
+            " ".join(filter(None, (row["definition"], row["synonyms"] and f"({row['synonyms']})"))),
         )
         for row in target_rows(nlp, records)
     )
@@ -99,6 +117,14 @@ def _table_line(place: str, word: str, sense: str, chance: str, doubt: str, mean
 def _write_text(chunks: Iterable[str], path: Path | None) -> None:
     with text_output(path) as stream:
         stream.writelines(chunks)
+
+
+def _write_jsonl(chunks: Iterable[list[tuple[str, str, str]]], path: Path | None) -> None:
+    with text_output(path) as stream:
+        has_spans = False
+        for opening, spans, closing in chain.from_iterable(chunks):
+            stream.writelines([opening, ", " if spans and has_spans else "", spans, closing])
+            has_spans = not closing and (has_spans or bool(spans))
 
 
 def _write_table_text(chunks: Iterable[str], path: Path | None) -> None:
@@ -130,9 +156,9 @@ def _write_docbin(chunks: Iterable[bytes], path: Path | None) -> None:
 
 
 FORMATS = {
-    "table": Format(table_text, _write_table_text),
-    "jsonl": Format(jsonl_text, _write_text),
-    "csv": Format(target_rows, _write_rows),
+    "table": Format(table_text, _write_table_text, sections=True),
+    "jsonl": Format(jsonl_parts, _write_jsonl, sections=True),
+    "csv": Format(target_rows, _write_rows, sections=True),
     "html": Format(explained_documents, _write_page),
     "docbin": Format(docbin_bytes, _write_docbin),
     "key": Format(key_text, _write_text),

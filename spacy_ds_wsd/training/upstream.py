@@ -52,7 +52,7 @@ class Upstream:
 
     def read(self, texts: Iterable[str]) -> Iterator[Doc]:
         """One Doc for each text, of any length."""
-        counted, uncut = tee(map(_pieces, texts))
+        counted, uncut = tee(map(pieces_of, texts))
         docs = self.run(self.nlp.tokenizer(piece) for pieces in uncut for piece in pieces)
         for pieces in counted:
             parts = [next(docs) for _ in pieces]
@@ -115,11 +115,11 @@ def batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
         yield batch
 
 
-def _pieces(text: str) -> list[str]:
+def pieces_of(text: str, size: int | None = None) -> list[str]:
     """Cut after a line, a sentence or a word, whichever the second half of a piece offers."""
-    pieces, start = [], 0
-    while len(text) - start > PIECE_CHARS:
-        low, high = start + PIECE_CHARS // 2, start + PIECE_CHARS
+    pieces, start, size = [], 0, size or PIECE_CHARS
+    while len(text) - start > size:
+        low, high = start + size // 2, start + size
         marks = ((text.rfind(mark, low, high), mark) for mark in ("\n", ". ", "。", " "))
         end = next((at + len(mark) for at, mark in marks if at >= 0), high)
         pieces.append(text[start:end])

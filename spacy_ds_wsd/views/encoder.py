@@ -6,7 +6,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,10 @@ import numpy as np
 from spacy.attrs import ORTH, SPACY
 
 from ..errors import ConfigError, ModelError
-from ..evidence.arrays import Floats, Ints
+from ..evidence.arrays import Bools, Floats, Ints
 from ..evidence.ragged import Ragged
 from .contexts import Contexts, Encoder
+from .running_text import RunningText
 from .windows import plan_windows
 
 # A longer word, such as a URL, keeps its first pieces only.
@@ -27,21 +28,27 @@ BATCH_PIECES = 1024
 # Every common transformer reads this many.
 SAFE_PIECES = 128
 CACHED_WORDS = 100_000
+RUNNING_TEXT = "/running text"
 _LOADING = threading.Lock()
 
 
-def _open_tokenizer(path: Path) -> Callable[..., Any]:
-    """Its `encode`, unpadded and uncut. transformers still holds many users to tokenizers 0.x."""
+def _open_tokenizer(path: Path) -> tuple[Callable[..., Any], Callable[[int], str] | None]:
+    """Its `encode`, unpadded and uncut; and unless it is WordPiece, which ignores spaces, each
+    piece's text. transformers still holds many users to tokenizers 0.x."""
     from tokenizers import Tokenizer
 
     tokenizer: Any = Tokenizer.from_file(str(path))
+    minds_spaces = type(tokenizer.model).__name__ != "WordPiece"
     if hasattr(tokenizer, "compile"):
-        encode = tokenizer.compile().encode
-        return partial(encode, encode_special_tokens=True, padding=None, truncation=None)
+        tokenizer = tokenizer.compile()
+        encode = partial(
+            tokenizer.encode, encode_special_tokens=True, padding=None, truncation=None
+        )
+        return encode, tokenizer.id_to_token if minds_spaces else None
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True
-    return tokenizer.encode
+    return tokenizer.encode, tokenizer.id_to_token if minds_spaces else None
 
 
 def open_graph(graph: Path | bytes, threads: int = 0) -> Any:
@@ -65,7 +72,8 @@ class _Network:
         self.session = open_graph(model, threads)
         self.inputs = [node.name for node in self.session.get_inputs()]
         self.output = self.session.get_outputs()[0].name
-        self._encode = _open_tokenizer(tokenizer)
+        self._encode, piece_text = _open_tokenizer(tokenizer)
+        self.running_text = piece_text and RunningText(self.split, piece_text)
         digest = hashlib.sha256(tokenizer.read_bytes())
         with model.open("rb") as stream:
             while block := stream.read(1 << 20):
@@ -107,6 +115,8 @@ class OnnxEncoder(Encoder):
     window: short sentences are encoded together, up to this many word pieces.
     max_pieces: a longer sentence is cut. It must fit the network, with its special tokens.
     threads: 0 is one in a worker process, and otherwise `OMP_NUM_THREADS` or one for each core.
+    revision: of a Hugging Face model. Without one, its latest that is on this machine.
+    token_by_token: split each token alone, as the first release did, and not the running text.
     """
 
     name: str = "Xenova/all-MiniLM-L6-v2"
@@ -114,6 +124,8 @@ class OnnxEncoder(Encoder):
     window: int = 48
     max_pieces: int = 128
     threads: int = field(default=0, compare=False)
+    revision: str | None = None
+    token_by_token: bool = False
 
     def __post_init__(self) -> None:
         if not MAX_WORD_PIECES <= self.window <= self.max_pieces:
@@ -138,20 +150,35 @@ class OnnxEncoder(Encoder):
     @cached_property
     def fingerprint(self) -> str:
         """Identifies the vectors, wherever the files are kept."""
-        return f"{self.network.fingerprint}/{self.window}/{self.max_pieces}"
+        running = RUNNING_TEXT if self.network.running_text and not self.token_by_token else ""
+        return f"{self.network.fingerprint}/{self.window}/{self.max_pieces}{running}"
+
+    def pinned(self) -> "OnnxEncoder":
+        """With the commit of the Hugging Face model that it now opens."""
+        if Path(self.name).is_dir():
+            return self
+        return replace(self, revision=self.paths(download=False)[1].parent.name)
+
+    def cached_revisions(self) -> list[str]:
+        if Path(self.name).is_dir():
+            return []
+        snapshots = self.paths(download=False)[1].parent.parent
+        return sorted(one.name for one in snapshots.iterdir() if (one / self.file).exists())
 
     def __call__(self, contexts: Contexts) -> Floats:
         network = self.network
         result = np.zeros((len(contexts), 2, network.width), dtype=np.float32)
         if not len(contexts):
             return result
-        words, ids = self._word_pieces(contexts)
+        words, ids, straddled = self._word_pieces(contexts)
         plan = plan_windows(contexts, words, self.window, self.max_pieces)
         by_window = defaultdict(list)
         for row, window in enumerate(map(tuple, words.offsets[plan.windows].tolist())):
             by_window[window].append(row)
         targets = np.stack([contexts.starts, contexts.ends], axis=1)
-        parts = words.offsets[np.stack([targets, plan.sentences], axis=1)].tolist()
+        bounds = words.offsets[np.stack([targets, plan.sentences], axis=1)]
+        bounds[:, 0, 0] -= straddled[contexts.starts]
+        parts = bounds.tolist()
         windows = list(by_window)
         for index, states in self.encode([ids[start:end] for start, end in windows]):
             start = windows[index][0]
@@ -180,22 +207,25 @@ class OnnxEncoder(Encoder):
                 states = network.run(np.array(ids, dtype=np.int64))
                 yield from zip(batch, states[:, skip : skip + length])
 
-    def _word_pieces(self, contexts: Contexts) -> tuple[Ragged, Ints]:
-        """The pieces of each token in the targets' documents.
-
-        Byte-level tokenizers need to know of a space before it.
-        """
-        tokens, split = contexts.tokens, self.network.pieces
+    def _word_pieces(self, contexts: Contexts) -> tuple[Ragged, Ints, Bools]:
+        """Each token's pieces, in the targets' documents, and whether it starts inside one."""
+        tokens, network = contexts.tokens, self.network
         orths, spaced = tokens.column(ORTH).tolist(), np.roll(tokens.column(SPACY), 1).tolist()
         pieces: list[list[int]] = [[]] * len(tokens)
+        straddled = np.zeros(len(tokens), dtype=bool)
         for index in np.unique(contexts.docs).tolist():
-            strings, span = tokens.docs[index].vocab.strings, tokens.by_doc.row(index)
-            gaps = [0, *spaced[span][1:]]
+            doc, span = tokens.docs[index], tokens.by_doc.row(index)
+            if network.running_text and not self.token_by_token:
+                shares, straddled[span] = zip(*network.running_text(doc))
+                pieces[span] = [share[:MAX_WORD_PIECES] for share in shares]
+                continue
+            words = zip(orths[span], [0, *spaced[span][1:]])
             pieces[span] = [
-                split(" " * gap + strings[orth]) for orth, gap in zip(orths[span], gaps)
+                network.pieces(" " * gap + doc.vocab.strings[orth]) for orth, gap in words
             ]
         sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
-        return Ragged(sizes), np.array([piece for word in pieces for piece in word], dtype=np.int64)
+        ids = np.array([piece for word in pieces for piece in word], dtype=np.int64)
+        return Ragged(sizes), ids, straddled
 
     def paths(self, *, download: bool) -> list[Path]:
         files = [self.file, "tokenizer.json"]
@@ -212,7 +242,11 @@ class OnnxEncoder(Encoder):
             raise _missing_extra() from error
         try:
             return [
-                Path(hf_hub_download(self.name, file, local_files_only=not download))
+                Path(
+                    hf_hub_download(
+                        self.name, file, revision=self.revision, local_files_only=not download
+                    )
+                )
                 for file in files
             ]
         except Exception as error:  # the hub's client has no common base for its errors
@@ -220,6 +254,7 @@ class OnnxEncoder(Encoder):
                 f"could not be downloaded ({str(error).splitlines()[0]})"
                 if download
                 else f"is not on this machine. Run: ds-wsd download {self.name} --file {self.file}"
+                + (f" --revision {self.revision}" if self.revision else "")
             )
             raise ModelError(f"The encoder {self.name!r} is no folder, and {advice}") from error
 

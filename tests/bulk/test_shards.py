@@ -3,11 +3,14 @@
 import gzip
 import json
 from contextlib import nullcontext
+from importlib.util import find_spec
 
 import pytest
+import spacy
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.bulk import many_files, shard_tagger
+from tests.conftest import unavailable
 
 RIVER = "Ducks nested on the muddy bank of the river."
 
@@ -129,3 +132,88 @@ def test_outputs_that_would_clash_are_refused(bulk, tmp_path):
         write(tmp_path / "in" / name, {"text": "a"})
     assert "would both be written" in bulk().err
     assert "overlap" in bulk("-o", "in/out").err
+
+
+def test_a_change_to_another_components_data_is_tagged_again(bulk, sample_model, tmp_path):
+    write(tmp_path / "in" / "a.jsonl", {"text": "Ducks nested by the shore."})
+    nlp = spacy.load(sample_model)
+    ruler = nlp.add_pipe("attribute_ruler", first=True)
+    for lemma, found in (("shore", 0), ("bank", 1)):
+        ruler.add([[{"LOWER": "shore"}]], {"LEMMA": lemma})
+        nlp.to_disk(tmp_path / "ruled")
+        assert "Tagged 1 file" in bulk("--model", "ruled").err
+        assert len(read(tmp_path / "out" / "a.jsonl")[0]["spans"]) == found
+    assert "skipped 1" in bulk("--model", "ruled").err
+
+
+@pytest.fixture
+def s3(ray_extra, monkeypatch):
+    """An S3-compatible server on loopback. Gives its file system, and a path's URI."""
+    if find_spec("moto") is None:
+        unavailable('needs moto: pip install ".[dev]"')
+    from moto.server import ThreadedMotoServer
+    from pyarrow.fs import FileSystem
+
+    # With these, the client asks no other host for its keys or its region.
+    settings = {"AWS_EC2_METADATA_DISABLED": "true", "AWS_DEFAULT_REGION": "us-east-1"}
+    for name, value in {**settings, "no_proxy": "127.0.0.1"}.items():
+        monkeypatch.setenv(name, value)
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    options = (
+        f"endpoint_override=127.0.0.1:{server.get_host_and_port()[1]}&scheme=http&region=us-east-1"
+    )
+
+    def uri(path):
+        return f"s3://key:secret@corpus/{path}?{options}"
+
+    system = FileSystem.from_uri(uri("") + "&allow_bucket_creation=true")[0]
+    system.create_dir("corpus")
+    yield system, uri
+    server.stop()
+
+
+def test_an_object_store_is_read_written_and_resumed(bulk, s3, cli, sample_model, tmp_path):
+    import pyarrow.parquet as pq
+
+    system, uri = s3
+
+    def put(name, *lines):
+        with system.open_output_stream(
+            f"corpus/in/{name}"
+        ) as stream:  # it compresses by the suffix
+            stream.write("\n".join(lines).encode())
+
+    def run(*more):
+        return cli("bulk", uri("in"), "-o", uri("out"), "--model", sample_model, *more)
+
+    put("a.jsonl.gz", json.dumps({"text": RIVER}))
+    put("deep/b.jsonl", json.dumps({"text": "a bank"}), "{")
+    first = run()
+    assert first.code == 3 and "Tagged 2" in first.err and "s3://corpus/out" in first.err
+    assert "secret" not in first.err and not list(tmp_path.glob("s3*"))
+    assert (
+        json.loads(system.open_input_file("corpus/out/a.jsonl").read())["spans"][0]["label"]
+        == "river"
+    )
+    assert "skipped 2" in run().err
+    put("deep/b.jsonl", json.dumps({"text": "a bank"}))
+    mended = run()
+    assert mended.code == 0 and "Tagged 1 file(s) and skipped 1" in mended.err
+    assert run("--format", "parquet").code == 0
+    assert pq.read_table("corpus/out/a.parquet", filesystem=system)["text"].to_pylist() == [RIVER]
+    assert cli("bulk", uri("out/a.parquet"), "-o", "local", "--model", sample_model).code == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tag in.txt -o s3://bucket/x.jsonl",
+        "train gs://a/b.csv -o m",
+        "evaluate a.csv --report s3://b/r.html",
+    ],
+)
+def test_other_commands_refuse_a_uri(cli, tmp_path, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    done = cli(*line.split())
+    assert done.code == 1 and "is a URI" in done.err and not list(tmp_path.iterdir())

@@ -1,4 +1,6 @@
+import csv
 import gc
+import json
 import multiprocessing
 import os
 from itertools import count, islice
@@ -6,7 +8,7 @@ from itertools import count, islice
 import pytest
 
 from spacy_ds_wsd import WsdError
-from spacy_ds_wsd.bulk import streaming
+from spacy_ds_wsd.bulk import sections, streaming
 from spacy_ds_wsd.bulk.documents import tag_documents
 from spacy_ds_wsd.bulk.streaming import PipelineSpec, Worker, stream
 from spacy_ds_wsd.corpora.records import Record
@@ -68,3 +70,26 @@ def test_a_stream_thaws_the_collector_and_puts_its_settings_in_the_config(sample
     spec = PipelineSpec(sample_model, settings={"min_confidence": 0.5})
     assert list(stream(spec, job, [Record("a bank")])) == [(True, 0.5)]
     assert gc.get_freeze_count() == 0
+
+
+@pytest.mark.parametrize("name", ["jsonl", "csv"])
+def test_a_very_long_line_is_tagged_in_sections(cli, tmp_path, monkeypatch, name):
+    text = "of the. " * 30 + "The «geese» met a heron. " * 20 + "of the. " * 30 + "An oboe."
+    (path := tmp_path / "in.jsonl").write_text(f"{json.dumps({'id': 7, 'text': text})}\n" * 2)
+
+    def places():
+        out = cli("tag", path, "--format", name).out
+        if name == "csv":
+            return [
+                (row["start"], row["end"], row["word"]) for row in csv.DictReader(out.splitlines())
+            ]
+        lines = map(json.loads, out.splitlines())
+        return [
+            (one["id"], one["text"], [(s["start"], s["end"], s["lemma"]) for s in one["spans"]])
+            for one in lines
+        ]
+
+    whole = places()
+    monkeypatch.setattr(sections, "MAX_WHOLE_CHARS", 200)
+    monkeypatch.setattr(sections, "SECTION_CHARS", 100)
+    assert places() == whole and len(whole) > 1

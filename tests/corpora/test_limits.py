@@ -1,3 +1,4 @@
+import gzip
 import json
 import zipfile
 import zlib
@@ -63,3 +64,9 @@ def test_files_that_unpack_too_far(save, tmp_path, monkeypatch):
     refused(tmp_path / "a.xlsx", "500 times")
     monkeypatch.setattr(limits, "MAX_WHOLE_FILE", 1_000_000)
     refused(save("a.spacy", zlib.compress(data)), "limit of 1,000,000")
+
+
+def test_a_bomb_is_refused_before_its_first_line_is_handed_on(tmp_path):
+    (path := tmp_path / "empty.txt.gz").write_bytes(gzip.compress(b"\n" * 30_000_000))
+    with pytest.raises(DataError, match="unpacks to more than"):
+        next(read_texts(path))

@@ -51,6 +51,12 @@ def agree_with_the_model(server):
     server.server_close()
 
 
+def test_the_recipes(follow):
+    if find_spec("pandas") is None:
+        unavailable('needs pandas: pip install ".[dev]"')
+    assert len(follow("recipes.md")["frame"]) > 4
+
+
 def test_the_tutorial(follow, cli, monkeypatch, tmp_path):
     if find_spec("flask") is None:
         unavailable('needs Flask: pip install ".[label]"')

@@ -7,6 +7,7 @@ from spacy_ds_wsd.corpora.nltk_data import find_corpus, open_corpus
 from spacy_ds_wsd.errors import DataError
 from spacy_ds_wsd.lexicon.base import Relation
 from spacy_ds_wsd.lexicon.database import Sense, Synset, WordNet
+from spacy_ds_wsd.lexicon.taxonomy import node
 
 BROADER = Relation.BROADER
 TINY = {
@@ -62,17 +63,20 @@ def test_exceptions(tiny):
     assert tiny.exceptions["n"] == {"topps": ["top", "spinner"]}
 
 
-def test_describe_parses_no_other_synset(tiny):
-    assert tiny.describe("top%1:01:00::") == ("a toy that spins", ["spinner"])
+def test_a_definition_parses_no_other_synset(tiny):
+    assert [tiny.define(name) for name in ("top.n.02", "top.s.01")] == [
+        "a toy that spins",
+        "very good",
+    ]
     assert "synsets" not in vars(tiny)
-    for key in ("top%1:09:00::", "", "zzz"):
+    for name in ("top.n.03", "zzz.n.01"):
         with pytest.raises(KeyError):
-            tiny.describe(key)
+            tiny.define(name)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(DataError, match=r"index\.sense"):
-        WordNet(tmp_path).describe("top%1:01:00::")
+    with pytest.raises(DataError, match=r"index\.noun"):
+        WordNet(tmp_path).define("top.n.01")
 
 
 def test_every_name_and_key_is_nltks(shared, monkeypatch):
@@ -111,5 +115,9 @@ def test_every_name_and_key_is_nltks(shared, monkeypatch):
     above = [ours.synsets[index].name for symbol, index in bank[0].relations if symbol is BROADER]
     assert above == ["slope.n.01"]
     assert ours.exceptions["n"]["geese"] == ["goose"]
-    for key, name in list(names.items())[::20]:
-        assert ours.describe(key)[0] == expected[name].definition()
+    for name in list(names.values())[::20]:
+        theirs, listed = expected[name], node(name)
+        assert ours.define(name) == theirs.definition()
+        assert listed.offset == f"{theirs.offset():08}-{theirs.pos().replace('s', 'a')}"
+        above = theirs.hypernyms() + theirs.instance_hypernyms()
+        assert set(listed.hypernyms) == {one.name() for one in above}

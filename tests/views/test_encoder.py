@@ -130,7 +130,7 @@ def test_a_missing_folder_is_not_looked_for_on_the_hub(tmp_path):
 
 
 def test_opening_never_downloads(tiny, monkeypatch):
-    def offline_only(name, file, local_files_only):
+    def offline_only(name, file, revision, local_files_only):
         assert local_files_only
         raise FileNotFoundError(file)
 

@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_ds_wsd import DataError, ModelError, meaning
+from spacy_ds_wsd.lexicon.keys import supersense_of
+from spacy_ds_wsd.lexicon.taxonomy import node
 from spacy_ds_wsd.pipeline import bundled, meanings
 
 RIVER = "Ducks nested on the grassy bank of the stream."
@@ -27,7 +29,7 @@ def nltk_wordnet(shared):
 def test_every_name_key_and_supersense_is_nltks(nltk_wordnet):
     finder = bundled.bundled_model().finder
     theirs = {
-        (lemma.key(), synset.name(), synset.lexname())
+        (lemma.key(), synset.name(), supersense_of(synset.name(), synset.lexname()))
         for synset in nltk_wordnet.all_synsets()
         for lemma in synset.lemmas()
     }
@@ -59,9 +61,9 @@ def test_it_loads_only_when_it_first_tags():
 
 def test_supersense_masses_are_sums(blank):
     token = blank(RIVER)[5]
-    supersenses, sums = bundled.bundled_model().finder.keys.supersenses, defaultdict(float)
+    sums = defaultdict(float)
     for sense, mass in token._.sense_bpa.items():
-        sums[supersenses.get(sense, "*")] += mass
+        sums["*" if sense == "*" else node(sense).supersense] += mass
     assert token._.supersense_bpa == pytest.approx(sums)
     assert token._.supersense == next(iter(token._.supersense_bpa)) == "noun.object"
     assert token.doc[2]._.supersense_bpa is None

@@ -1,0 +1,1 @@
+"""Using the answers: what a sense means, how senses relate, and answers as plain data."""
