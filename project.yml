@@ -7,6 +7,10 @@ vars:
   # Folders of the two test collections that must be fetched by hand.
   senseval3: ../shared/senseval3-lexical-sample
   wsd_eval: ../shared/wsd-eval
+  # The acronym sets, raw Wikipedia and Wikinews, and the Interlingual Index's map to WordNet 3.0.
+  glossaries: ../shared/glossaries
+  text: ../shared/text
+  ili_map: ../shared/ili-map-pwn30.tab.gz
 
 directories: [corpus, training, metrics]
 
@@ -19,7 +23,8 @@ workflows:
   bert: [export-bert, bert-layers, bert-test]
   all-words: [score-wordnet, score-wordnet-encoder]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
-  workbench: [inventory, suggest, labelling]
+  glossary: [glossary-mixes, glossary-scale, russian]
+  workbench: [suggest, labelling]
   benchmark: [speed, training-cost, cascade]
 
 # No command lists outputs, so none is ever skipped as up to date.
@@ -133,10 +138,33 @@ commands:
     script:
       - python -m benchmarks.few_labels.scale
 
-  - name: inventory
-    help: Measure an inventory with no labels, and with a few.
+  - name: glossary-mixes
+    help: Score every mix of glossary, labels and raw text. It fails if more evidence hurts.
     script:
-      - python -m benchmarks.glossary.inventory
+      - python -m benchmarks.glossary.score ${vars.glossaries} ${vars.senseval3}
+      - python -m benchmarks.glossary.score ${vars.glossaries} ${vars.senseval3} --config encoder
+  - name: glossary-scale
+    help: Train on 5,000 terms, and on a term of 1,000 senses.
+    script:
+      - python -m benchmarks.glossary.scale
+  - name: russian
+    help: Find inflected Russian terms from three labels a sense.
+    script:
+      - python -m spacy_ds_wsd train assets/russian.csv --base blank:ru --output training/russian
+      - python -m spacy_ds_wsd evaluate assets/russian-test.csv --model training/russian
+  - name: learn-trust
+    help: Refit the named configs' trust in each source, on the glossary benchmark's pools.
+    script:
+      - python -m recipes.trust.build ${vars.glossaries} ${vars.senseval3}
+  - name: build-vectors
+    help: Rebuild the static English vectors. Stored models need the released ones.
+    script:
+      - python -m recipes.vectors.build ${vars.text}
+  - name: build-taxonomy
+    help: Rebuild the table of WordNet's synsets.
+    script:
+      - python -m recipes.wordnet.taxonomy ${vars.ili_map}
+
   - name: suggest
     help: Compare suggested labels with random ones.
     script:

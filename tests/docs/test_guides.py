@@ -51,6 +51,10 @@ def agree_with_the_model(server):
     server.server_close()
 
 
+def test_the_glossary_guide(follow):
+    assert "nlp" in follow("glossary.md")
+
+
 def test_the_recipes(follow):
     if find_spec("pandas") is None:
         unavailable('needs pandas: pip install ".[dev]"')
