@@ -22,9 +22,10 @@ from spacy_ds_wsd.training.trust import CELLS, TABLES, table_name
 
 from .cases import DEFAULT_PROPAGATION, Case, cases_of
 
-# In nats a case, for each squared change of a source's `weight` between neighbouring cells.
+# In nats a case, for each squared unit of change between neighbouring cells.
 SMOOTHNESS = 0.01
 LEAST = 0.02  # of a source's `weight`, so that held-out labels can still raise it
+SMALLEST_UNIT = 0.3  # in which a source's trust is searched: far smaller ones slow L-BFGS down
 ROUNDS = 2  # the corrections rest on the other sources' trust, and it on them
 
 
@@ -56,8 +57,9 @@ def write_tables(cases: Sequence[Case]) -> None:
 def fit_table(
     sources: Mapping[str, Source], cases: Sequence[Case], encoder: bool
 ) -> dict[str, Floats]:
-    weights = np.array([source.weight for source in sources.values()])[:, None]
-    relative = np.ones((len(sources), np.prod(CELLS)))  # (sources, cells)
+    own = np.array([source.weight for source in sources.values()])[:, None]
+    weights = np.maximum(own, SMALLEST_UNIT)
+    relative = np.tile(own / weights, np.prod(CELLS))  # (sources, cells)
     for turn in range(ROUNDS + 1):
         scores = [
             weights * _scores(sources, case, relative * weights, encoder, turn > 0)
@@ -69,8 +71,8 @@ def fit_table(
             (cases, scores),
             "L-BFGS-B",
             True,
-            bounds=[(LEAST, None)] * relative.size,
-            options={"maxiter": 60},
+            bounds=[(least, None) for least in np.repeat(LEAST * own / weights, np.prod(CELLS))],
+            options={"maxiter": 100},
         )
         relative = found.x.reshape(relative.shape)
     return dict(zip(sources, (relative * weights).reshape(-1, *CELLS)))

@@ -33,6 +33,8 @@ class Atom(NamedTuple):
 
 @lru_cache(maxsize=100_000)
 def atoms_of(token: str) -> tuple[Atom, ...]:
+    if not token:
+        return ()
     if len(token) > MAX_TOKEN_CHARS or (token.isascii() and token.isalnum()):
         return (Atom(token, token.lower(), 0, len(token), True, True),)
     runs = list(_runs(token))

@@ -40,6 +40,7 @@ class Places(NamedTuple):
 @dataclass(frozen=True)
 class TaggedBatch:
     model: Model
+    tokens: Tokens
     targets: Targets
     decisions: Decisions
     places: Places

@@ -147,7 +147,7 @@ class SenseDisambiguator(Pipe):
             decisions = model.decide(tokens, targets, self.policy)
             if one.rows is not None:
                 targets, decisions = targets.take(one.rows), decisions.take(one.rows)
-            predictions.append(TaggedBatch(model, targets, decisions, one.places))
+            predictions.append(TaggedBatch(model, tokens, targets, decisions, one.places))
         return predictions
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[TaggedBatch]) -> None:

@@ -32,9 +32,6 @@ _PLAIN = {
     "synset_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
     "gloss_topic": ("The topic", "How well the passage's words fit each sense's definition."),
     "gloss_projection": ("Likeness to the definition", "As a transformer reads the two."),
-    "frequency": ("Overall frequency", "Its share in SemCor and in present-day text."),
-    "convolutions": ("The context", "A small network over nearby words, the sentence and topic."),
-    "transformer": ("The sentence's meaning", "How well a transformer finds each sense to fit."),
     "patterns": ("Neighbouring words", "How well the words beside it fit each kind of sense."),
 }
 

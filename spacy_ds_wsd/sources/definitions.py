@@ -24,13 +24,13 @@ from .base import Predictor, Source, SupportedMasses, Training
 # These were chosen on the pools of the glossary benchmark.
 SHARPNESS = 10.0  # from cosines to rough log odds
 EXAMPLES = 0.6  # what a sense's example sentences count, together, beside its definition
-PRIOR_LABELS = 2.0  # at this many labels, a vector has moved half as far as it can
+PRIOR_LABELS = 3.0  # at this many labels, a vector has moved half as far as it can
 # A lemma's usual context counts that of all lemmas as this many labels. An encoder's vectors
 # hold the word itself, so there each lemma's own matters far more.
 STATIC_POOLING, ENCODER_POOLING = 50.0, 1.0
-REACH = 1.6  # how far that is
+REACH = 2.5  # how far that is
 # A vector that has moved far is nearer to any context, by about this share of the squared move.
-CROWDING = 0.25
+CROWDING = 0.2
 RAW_LABELS, RAW_ROUNDS = 4.0, 2  # raw text counts as at most this many labels a sense
 # A context of little but function words has a short static vector, and says as little.
 QUIET_LENGTH = 200.0

@@ -1,7 +1,8 @@
 """A term's other mentions in the document: one sense per discourse (Gale et al. 1992).
 
 A document has a leading sense for each term, which a mention takes with the chance `loyalty`.
-So the others shift a mention's prior, but by a bounded amount, which a clear context overcomes.
+So the others shift a mention's prior by a bounded amount, and the less the more its own context
+tells: that context often overlaps theirs.
 """
 
 from dataclasses import dataclass
@@ -33,15 +34,17 @@ class MentionsReviser(Reviser):
         prior = self.arrays["prior"][contexts.senses].astype(float)
         # Each mention's likelihood of each leading sense. A telling one counts for more.
         messages = np.log(loyalty * probs / prior + 1 - loyalty)
-        telling = frames.spread(frames.sum(probs * np.log(np.maximum(probs / prior, 1e-300)))).clip(
-            0
-        )
+        divergence = frames.sum(probs * np.log(np.maximum(probs / prior, 1e-300))).clip(0)
+        telling = frames.spread(divergence)
         cells = np.unique(frames.spread(groups) << 16 | frames.slots, return_inverse=True)[1]
         totals, weights = (
             np.bincount(cells, one)[cells] - one for one in (telling * messages, telling)
         )
         leading = frames.softmax(np.log(prior) + totals / np.maximum(weights, 1e-6))
-        return Masses.from_scores(frames, np.log(loyalty * leading / prior + 1 - loyalty), repeated)
+        # No context can tell more than its answer's surprise under the prior.
+        most = -frames.sum(probs * np.log(prior))
+        heed = loyalty * frames.spread(1 - divergence / np.maximum(most, 1e-6)).clip(0)
+        return Masses.from_scores(frames, np.log(heed * leading / prior + 1 - heed), repeated)
 
 
 @dataclass(frozen=True)

@@ -71,13 +71,15 @@ class Propagation(Source):
             return PreparedPropagation(self, {}, {})
         cues = lexicon_predictor(training) if training.descriptions else None
         by_lemma, graphs, guesses = dict(rows_by_lemma(contexts)), {}, {}
+        too_few = False
         for lemma, raw_rows in rows_by_lemma(unlabelled):
-            if contexts.inventory.frames.sizes[lemma] < 2 or len(raw_rows) < self.min_examples:
+            if contexts.inventory.frames.sizes[lemma] < 2:
                 continue
             rows = by_lemma.get(lemma, NONE)
             labelled = contexts.take(rows)
             raw = self._distinct(unlabelled.take(raw_rows), labelled)
             if len(raw) < self.min_examples:
+                too_few |= len(raw) > 0  # for a graph, but other sources learn from them
                 continue
             guessed, slots = (NONE, NONE) if cues is None else surest(cues(raw), len(rows))
             if not len(rows) and len(np.unique(slots)) < 2:
@@ -88,7 +90,7 @@ class Propagation(Source):
                 np.append, (examples.nodes(labelled), training.labels[rows]), guesses[lemma]
             )
             graphs[lemma] = self._graph(examples, *seeds)
-        if not graphs and self.min_examples == 1:
+        if not graphs and not too_few:
             warnings.warn(NOTHING_TO_LEARN, WsdWarning, stacklevel=2)
         return PreparedPropagation(self, graphs, guesses)
 

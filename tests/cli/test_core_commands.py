@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 
 import pytest
 import spacy
@@ -113,7 +114,9 @@ def test_cv_beats_the_most_frequent_sense_and_follows_its_seed(cli, data):
 
 
 def test_cv_does_not_let_duplicates_leak(cli, labels_file):
-    lines = [f"u{n} v{n} [bank|{'ab'[n % 2]}]" for n in range(30)]
+    # No context says anything of another's label, so only a leak could beat chance by far.
+    labels = random.Random(0).sample("ab" * 30, 60)
+    lines = [f"u{n} v{n} [bank|{label}]" for n, label in enumerate(labels)]
     scores = json.loads(cli("cv", labels_file(*lines * 3), "--folds", 3, "--json").out)
     assert scores["accuracy"] <= 0.6
 

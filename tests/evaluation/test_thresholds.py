@@ -37,7 +37,8 @@ def test_the_interval_is_wilsons(right, n):
 def test_each_printed_threshold_gives_what_it_promises(cli, root, sample_model):
     command = "evaluate", root / "assets" / "sample-test.jsonl", "--model", sample_model
     summary = json.loads(cli(*command, "--json").out)
-    for row in (*summary["for_precision"].values(), summary["thresholds"][4]):
+    abstaining = (row for row in summary["thresholds"] if row["answered"] < 1)
+    for row in (*summary["for_precision"].values(), next(abstaining)):
         got = json.loads(cli(*command, "--json", "--min-confidence", row["threshold"]).out)
         assert (got["precision"], got["answered"]) == (row["precision"], row["answered"])
         assert got["for_precision"] == summary["for_precision"]

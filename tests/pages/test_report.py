@@ -51,7 +51,8 @@ def test_thresholds_and_equal_terms(browser, report, root, sample_model, sizes):
     assert cells[:2] == ["For 99% precision", f"{row['threshold']:g}"]
     assert (cells[2], cells[4]) == (f"{row['precision']:.1%}", f"{row['answered']:.1%}")
 
-    summary = report("evaluate", data, "--model", sample_model, "--min-confidence", 0.8)
+    least = next(row["threshold"] for row in everything["thresholds"] if row["answered"] < 1)
+    summary = report("evaluate", data, "--model", sample_model, "--min-confidence", least)
     assert 0 < summary["answered"] < 1
     assert browser.text("#precision") == f"{summary['precision']:.1%}"
     combined = [f"{everything['accuracy']:.1%}", f"{summary['precision']:.1%}"]

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.model import ensemble
+from spacy_ds_wsd.model.answers import TIE
 from spacy_ds_wsd.training import upstream as preparation
 from spacy_ds_wsd.training.upstream import Upstream
 
@@ -57,7 +58,9 @@ def test_any_text_gets_sound_masses(nlp, text):
             assert sum(values) == pytest.approx(1)
         assert set(bpa) == {*probs, "*"}
         assert list(probs.values()) == sorted(probs.values(), reverse=True)
-        assert token._.sense == next(iter(probs)) == token._.sense_set[0]
+        (best, top), *others = probs.items()
+        tied = bool(others) and top - others[0][1] <= TIE
+        assert (token._.sense, token._.sense_set[0]) == (None if tied else best, best)
         assert 0 <= token._.sense_conflict <= 1
     spans = list(doc.spans["senses"])
     assert all(first.end <= second.start for first, second in pairwise(spans))

@@ -203,7 +203,11 @@ def test_spans_inside_a_token_and_second_senses_are_kept():
     with pytest.warns(WsdWarning, match="inside a token"):
         nlp.initialize(lambda: examples_of(nlp, [gold]))
     assert wsd.labels == ("shore", "slope")
-    assert nlp.evaluate(examples_of(nlp, [gold]))["sense_acc"] == 1
+    # Either of a target's senses is a right answer.
+    for sense in wsd.labels:
+        answered = Doc(nlp.vocab, ["a", "river", "bank"], [True, False, False])
+        answered[2]._.sense = sense
+        assert wsd.score([Example(answered, gold)])["sense_acc"] == 1
 
 
 def test_gold_labels_on_the_input_do_not_leak(sample_model):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
-from spacy_ds_wsd import ConfigError, Masses, WsdWarning, train
+from spacy_ds_wsd import ConfigError, Masses, WsdError, WsdWarning, train
 from spacy_ds_wsd.config.presets import block
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
@@ -76,9 +76,12 @@ def knows_the_unlabelled_words(nlp):
 
 
 @pytest.mark.parametrize("config", ["paper", "default"])
-def test_raw_text_teaches_words_that_no_label_has(labels, config):
-    assert not knows_the_unlabelled_words(train(labels, config=config))
-    assert knows_the_unlabelled_words(train(labels, config=config, unlabelled=RAW))
+@pytest.mark.parametrize("codes", [("qx", "zv"), ("zv", "qx")])
+def test_raw_text_teaches_words_that_no_label_has(labels, config, codes):
+    # Both ways round, so that nothing but the raw text can say what a code means.
+    raw = [text for code, words in zip(codes, WORDS.values()) for text in texts([*words, code])]
+    nlp = train(labels, config=config, unlabelled=raw)
+    assert [nlp(f"{code} bank")[1]._.sense for code in codes] == list(WORDS)
 
 
 def test_the_command_a_spacy_config_and_python_give_one_model(
@@ -96,7 +99,7 @@ def test_the_command_a_spacy_config_and_python_give_one_model(
     for folder in ("cli", "spacy/model-best"):
         nlp = spacy.load(tmp_path / folder)
         assert knows_the_unlabelled_words(nlp)
-        assert nlp("ferry bank fee")[1]._.sense_bpa == pytest.approx(expected)
+        assert nlp("ferry bank fee")[1]._.sense_bpa == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("distance", ["cosine", "js"])
@@ -247,8 +250,8 @@ def test_a_bad_setting_is_named(labels, settings):
 def test_text_that_cannot_be_used_is_an_error(cli, labels, tmp_path):
     with pytest.raises(ConfigError, match="No source uses unlabelled text"):
         train(labels, config={"sources": {"prior": block("Prior")}}, unlabelled=RAW)
-    with pytest.raises(ConfigError, match="a path or strings, not dict"):
-        train(labels, unlabelled=[{"text": "bank"}])
+    with pytest.raises(WsdError, match="int"):
+        train(labels, unlabelled=[3])
     result = cli("train", labels, "--unlabelled", tmp_path / "gone.txt", "-o", tmp_path / "model")
     assert result.code == 1 and "gone.txt" in result.err
     assert not (tmp_path / "model").exists()

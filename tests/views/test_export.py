@@ -35,7 +35,8 @@ GERMAN_TEST = [
 
 @pytest.fixture(scope="module")
 def transformers():
-    pytest.importorskip("torch", reason="needs the export extra")
+    for name in ("torch", "onnxscript"):
+        pytest.importorskip(name, reason="needs the export extra")
     return pytest.importorskip("transformers", reason="needs the export extra")
 
 
