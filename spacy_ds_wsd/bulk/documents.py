@@ -44,6 +44,8 @@ def tag_documents(
                 span.update(
                     found._asdict() if found else {"definition": finder.definition(answer.sense_id)}
                 )
+                if (synonyms := finder.synonyms(answer.sense_id)) is not None:
+                    span["synonyms"] = synonyms
             spans[index].append(span)
     return [
         {**record.fields, "text": record.text, "spans": sorted(found, key=lambda s: s["start"])}

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import ConfigError
+from ..lexicon.languages import LANGUAGES
 from .options import say
 
 CORPORA = ("wordnet", "semcor", "senseval")
@@ -13,17 +14,34 @@ CORPORA = ("wordnet", "semcor", "senseval")
 
 def download(
     name: Annotated[
-        str, Argument(help="wordnet, semcor, senseval, encoder, or an encoder's Hugging Face name.")
+        str,
+        Argument(
+            help="A language's code, such as it; wordnet, semcor or senseval; encoder, "
+            "multilingual, or an encoder's Hugging Face name."
+        ),
     ],
     file: Annotated[str, Option(help="An encoder's ONNX file.")] = "onnx/model.onnx",
     revision: Annotated[str | None, Option(help="An encoder's Hugging Face revision.")] = None,
+    lexicon: Annotated[
+        str | None, Option(help="The language's WN-LMF file, or a lexicon that wn has installed.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Save the language as a pipeline in this folder."),
+    ] = None,
 ) -> None:
-    """Install WordNet (for definitions), a corpus or an encoder."""
-    if name.lower() in CORPORA:
+    """Install WordNet senses for a language, WordNet's definitions, a corpus or an encoder."""
+    if name.lower() in (*LANGUAGES, "en") or lexicon is not None:
+        from .languages import set_up_language
+
+        set_up_language(name.lower(), lexicon, output)
+    elif output is not None:
+        raise ConfigError(f"--output is for a language, and {name!r} has no word list (--lexicon).")
+    elif name.lower() in CORPORA:
         from ..corpora.nltk_data import fetch_corpus
 
         say(f"{name} is at {fetch_corpus(name.lower())}")
-    elif name == "encoder" or "/" in name:
+    elif name in ("encoder", "multilingual") or "/" in name:
         from ..views.encoder import OnnxEncoder
 
         encoder = OnnxEncoder(
@@ -32,7 +50,10 @@ def download(
         encoder.download()
         say(f"{encoder.name} is ready.")
     else:
-        raise ConfigError(f"Cannot download {name!r}. Name {', '.join(CORPORA)} or an encoder.")
+        raise ConfigError(
+            f"Cannot download {name!r}. Name {', '.join(CORPORA)}, an encoder, or one of these "
+            f"languages: {', '.join(LANGUAGES)}."
+        )
 
 
 def export_encoder(

@@ -12,6 +12,8 @@ MD5 = {
     "senseval": "bfc6a33c62ddc2ec24b02701a2f364ff",
     "semcor": "46c095f0ab7090132567f87252af724f",
     "wordnet": "b3f38606f626e54c6f060548546f71f0",
+    "omw-1.4": "e2acd8d3aa9c7c3dca4d8d4d169a29b8",
+    "extended_omw": "8cc3931b20fdc2a2fe1ed9d42567d51b",
 }
 _TIMEOUT = (5, 30)  # seconds to connect, and between bytes
 

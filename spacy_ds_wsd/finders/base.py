@@ -88,6 +88,9 @@ class Finder(Protocol):
     def definition(self, sense: int) -> str:
         """What the model itself holds as the definition of a sense id, if anything."""
 
+    def synonyms(self, sense: int) -> tuple[str, ...] | None:
+        """A sense id's other words, if the model holds them. None stands for WordNet's own."""
+
     def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
         """Further extensions of a token with this sense id, and their values."""
 

@@ -7,6 +7,7 @@ from ..evidence.arrays import Arrays
 from ..lexicon.inventory import Inventory
 from .base import Finder
 from .english import EnglishFinder
+from .lemmas import LemmaFinder
 from .terms import Terms
 from .wordnet import WordNetFinder
 
@@ -15,4 +16,5 @@ FINDERS: dict[str, Callable[[Inventory, Mapping[str, Any], Arrays], Finder]] = {
     Terms.kind: Terms,
     WordNetFinder.kind: WordNetFinder,
     EnglishFinder.kind: EnglishFinder,
+    LemmaFinder.kind: LemmaFinder,
 }

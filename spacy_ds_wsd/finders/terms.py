@@ -115,6 +115,9 @@ class Terms:
     def definition(self, sense: int) -> str:
         return self._definitions[sense]
 
+    def synonyms(self, sense: int) -> None:
+        return None
+
     def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
         return self._extras.get(sense, ())
 

@@ -12,6 +12,7 @@ from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
 from ..lexicon.keys import PART_OF_TAG, PARTS, SenseKeys, entry_name
+from ..lexicon.taxonomy import name_at
 from ..views.contexts import Contexts
 from ..views.tokens import Tokens
 from . import word_classes
@@ -107,9 +108,9 @@ class WordNetFinder:
         return "here it looks like a function word or an auxiliary"
 
     def sense_name(self, label: str) -> str:
-        """A sense key's synset. Any other label stays as it is."""
+        """The synset of a sense key or an offset. Any other label stays as it is."""
         sense = self.keys.find(label)
-        return label if sense is None else self.inventory.senses[sense]
+        return name_at(label) or label if sense is None else self.inventory.senses[sense]
 
     def lemma_name(self, sense: int) -> str:
         return (self._described.get(sense) or self._describe(sense))[0]
@@ -119,6 +120,9 @@ class WordNetFinder:
 
     def definition(self, sense: int) -> str:
         return ""  # the package holds no glosses
+
+    def synonyms(self, sense: int) -> None:
+        return None
 
     def _describe(self, sense: int) -> tuple[str, tuple[tuple[str, str], ...]]:
         keys = self.keys

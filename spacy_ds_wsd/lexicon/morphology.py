@@ -20,6 +20,14 @@ class Morphology:
         lemmas = _dictionary(self.language)
         return (lemmas.get(word) or lemmas.get(word.capitalize()) or word).lower()
 
+    def lemmas(self, word: str) -> list[str]:
+        """Of a word in running text, as it is written and in lower case. Rules fill the gaps."""
+        from simplemma import lemmatize
+
+        if (code := _code(self.language)) is None:
+            return []
+        return [lemmatize(one, code) for one in dict.fromkeys((word, word.lower()))]
+
     def forms(self, word: str) -> Sequence[str]:
         """Of the word's lemma, in lower case."""
         lemma = self.base(word).casefold()
@@ -40,12 +48,18 @@ def _alike(form: str, lemma: str) -> bool:
     return form[:2] == lemma[:2] or SequenceMatcher(None, form, lemma).ratio() >= 0.5
 
 
-def _dictionary(language: str) -> Mapping[str, str]:
+def _code(language: str) -> str | None:
     from simplemma.strategies.dictionaries import dictionary_factory as factory
 
     code = {"hr": "hbs", "sr": "hbs"}.get(language, language)
-    known = code in factory.SUPPORTED_LANGUAGES
-    return factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if known else {}
+    return code if code in factory.SUPPORTED_LANGUAGES else None
+
+
+def _dictionary(language: str) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries import dictionary_factory as factory
+
+    code = _code(language)
+    return factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if code else {}
 
 
 @lru_cache(maxsize=1)

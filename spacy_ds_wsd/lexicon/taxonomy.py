@@ -1,6 +1,7 @@
 """WordNet 3.0's synsets by name, from a table that comes with the package and has no glosses."""
 
 import gzip
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from .keys import supersense_of
 
 TABLE = Path(__file__).parent.parent / "data" / "taxonomy" / "synsets.tsv.gz"
+_OFFSET = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])")
 
 
 class Node(NamedTuple):
@@ -39,6 +41,22 @@ def lineage(name: str) -> frozenset[str]:
         found = node(current)
         waiting += [one for one in (found.hypernyms if found else ()) if one not in reached]
     return frozenset(reached)
+
+
+def name_at(label: str) -> str | None:
+    """The synset of an offset that is written as `wn:02084071n` or `02084071-n`."""
+    found = _OFFSET.fullmatch(label)
+    return found and _names_by(1).get(f"{found[1]}-{found[2].replace('s', 'a')}")
+
+
+def names_by_ili() -> dict[str, str]:
+    return _names_by(2)
+
+
+@cache
+def _names_by(column: int) -> dict[str, str]:
+    rows = (line.split("\t", 3) for line in _table()[0])
+    return {fields[column]: fields[0] for fields in rows}
 
 
 @cache

@@ -103,6 +103,7 @@ class Explainer:
             sense=answer.best if decided else None,
             sense_key=dict(finder.extras(answer.sense_id)).get("sense_key") if decided else None,
             definition=finder.definition(answer.sense_id) or None if decided else None,
+            synonyms=finder.synonyms(answer.sense_id) or () if decided else (),
             bpa=answer.bpa,
             probs=answer.probs,
             conflict=answer.conflict,

@@ -39,6 +39,7 @@ from .annotation import annotate
 from .bundled import bundled_model
 from .extensions import register_extensions
 from .finding import find_targets
+from .languages import language_model
 from .meanings import with_meaning
 from .scorer import score_senses
 
@@ -67,8 +68,6 @@ class SenseDisambiguator(Pipe):
         for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
             if not 0 <= value <= 1:
                 raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
-        if wordnet and vocab.lang != "en":
-            raise ConfigError(f"WordNet is English, and this pipeline's language is {vocab.lang}.")
         register_extensions()
         self.vocab, self.name = vocab, name
         sources = sources if isinstance(sources, str) else checked_sources(sources)
@@ -100,14 +99,11 @@ class SenseDisambiguator(Pipe):
     @property
     def models(self) -> list[Model]:
         """The models in use. Each decides the words that those before it leave."""
-        if self.trained is not None:
-            return [self.trained, bundled_model()] if self.wordnet else [self.trained]
-        if self.vocab.lang != "en":
-            raise ModelError(
-                f"ds_wsd is untrained, and its bundled model is English, not {self.vocab.lang!r}. "
-                f"Train it: ds-wsd train DATA --base blank:{self.vocab.lang} --output DIR"
-            )
-        return [bundled_model()]
+        own = [] if self.trained is None else [self.trained]
+        if own and not self.wordnet:
+            return own
+        language = self.vocab.lang
+        return [*own, bundled_model() if language == "en" else language_model(language)]
 
     @property
     def attrs(self) -> list[int]:
@@ -172,7 +168,7 @@ class SenseDisambiguator(Pipe):
                 at = int(each.places.ends.searchsorted(token.i, "right"))
                 if at < len(each.places.ends) and each.places.starts[at] <= token.i:
                     row = at if each.rows is None else each.rows[at]
-                    return with_meaning(explain(row, self.min_confidence))
+                    return with_meaning(explain(row, self.min_confidence), each.model.finder)
             position = int(words.column(IDX).searchsorted(token.idx))
             return Explanation(token.text, reason=self.models[-1].finder.why_not(words, position))
 

@@ -11,6 +11,7 @@ from ..lexicon.taxonomy import node
 
 # `sense_target` says whose answer a token holds, and how far its target reaches: its `component`,
 # `lemma` and `length`, how many of its characters lie `before` the token, and any `definition`.
+# Outside English, it also has the sense's `synonyms`.
 STORED = (
     "sense",
     "sense_bpa",

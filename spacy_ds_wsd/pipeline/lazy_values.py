@@ -51,6 +51,8 @@ class Pending:
             first, definition = table.firsts[row], decided and finder.definition(sense)
             extent = {"before": at - first, "length": table.lasts[row] - first}
             named = {"component": self.component, "lemma": finder.lemma_name(sense), **extent}
+            if decided and (synonyms := finder.synonyms(sense)) is not None:
+                named["synonyms"] = list(synonyms)
             return {**named, "definition": definition} if definition else named
         if not decided:
             return None

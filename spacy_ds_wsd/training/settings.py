@@ -26,6 +26,7 @@ from ..sources.base import Source
 from ..sources.word_vectors import english_word_vectors
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
+from ..views.multilingual import MULTILINGUAL
 from .examples import check_tags
 from .trainer import Trainer
 from .upstream import Upstream
@@ -55,7 +56,7 @@ class TrainingSettings:
         assert not isinstance(sources, str)
         encoder = self.encoder
         if encoder is None and any(source.trains_with_encoder for source in sources.values()):
-            encoder = OnnxEncoder()
+            encoder = OnnxEncoder() if nlp.lang == "en" else OnnxEncoder(MULTILINGUAL)
         if isinstance(encoder, OnnxEncoder):
             encoder.download()
 

@@ -18,6 +18,7 @@ from ..errors import ConfigError, ModelError
 from ..evidence.arrays import Bools, Floats, Ints
 from ..evidence.ragged import Ragged
 from .contexts import Contexts, Encoder
+from .multilingual import MULTILINGUAL, PUBLISHED, multilingual_folder
 from .running_text import RunningText
 from .windows import plan_windows
 
@@ -58,7 +59,7 @@ def open_graph(graph: Path | bytes, threads: int = 0) -> Any:
     except ImportError as error:
         raise _missing_extra() from error
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads or _default_threads()
+    options.intra_op_num_threads = threads or default_threads()
     options.log_severity_level = 4  # its errors are raised as well
     # Spinning threads would take the cores from the rest of the pipeline.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -111,6 +112,7 @@ class _Network:
 @dataclass(frozen=True)
 class OnnxEncoder(Encoder):
     """name: a Hugging Face name or a local folder, with `tokenizer.json` and the graph `file`.
+        Or `multilingual`, which is converted on this machine.
 
     window: short sentences are encoded together, up to this many word pieces.
     max_pieces: a longer sentence is cut. It must fit the network, with its special tokens.
@@ -142,7 +144,7 @@ class OnnxEncoder(Encoder):
 
     @property
     def network(self) -> _Network:
-        threads = self.threads or _default_threads()
+        threads = self.threads or default_threads()
         with _LOADING:
             # A forked process inherits a network, but not its pool of threads.
             return _load(self, threads, None if threads == 1 else os.getpid())
@@ -153,14 +155,18 @@ class OnnxEncoder(Encoder):
         running = RUNNING_TEXT if self.network.running_text and not self.token_by_token else ""
         return f"{self.network.fingerprint}/{self.window}/{self.max_pieces}{running}"
 
+    @property
+    def _on_hub(self) -> bool:
+        return not (self.name in (MULTILINGUAL, PUBLISHED) or Path(self.name).is_dir())
+
     def pinned(self) -> "OnnxEncoder":
         """With the commit of the Hugging Face model that it now opens."""
-        if Path(self.name).is_dir():
+        if not self._on_hub:
             return self
         return replace(self, revision=self.paths(download=False)[1].parent.name)
 
     def cached_revisions(self) -> list[str]:
-        if Path(self.name).is_dir():
+        if not self._on_hub:
             return []
         snapshots = self.paths(download=False)[1].parent.parent
         return sorted(one.name for one in snapshots.iterdir() if (one / self.file).exists())
@@ -229,6 +235,8 @@ class OnnxEncoder(Encoder):
 
     def paths(self, *, download: bool) -> list[Path]:
         files = [self.file, "tokenizer.json"]
+        if self.name in (MULTILINGUAL, PUBLISHED):
+            return [multilingual_folder(download=download) / file for file in files]
         if Path(self.name).is_dir():
             paths = [Path(self.name, file) for file in files]
             if missing := [path for path in paths if not path.is_file()]:
@@ -263,7 +271,7 @@ def _missing_extra() -> ConfigError:
     return ConfigError('The encoder needs an extra: pip install "spacy-ds-wsd[encoder]"')
 
 
-def _default_threads() -> int:
+def default_threads() -> int:
     if multiprocessing.parent_process() is not None:
         return 1
     limit = os.environ.get("OMP_NUM_THREADS", "")  # Ray sets it to a worker's share

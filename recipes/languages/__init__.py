@@ -1,0 +1,1 @@
+"""What the other languages share: calibration, and the table in the docs."""

@@ -1,0 +1,87 @@
+"""A language's words for WordNet 3.0's synsets, and the Open Multilingual Wordnet's files of them.
+
+Such a file has a header (name, language, address, licence), and then lines of an offset, a kind and
+a text, all separated by tabs.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import DataError
+from .spelling import plain_spelling
+
+WIKTIONARY = "Wiktionary"
+# Editors' marks: a gap in the language, a Chinese particle, and what is optional or implied.
+_MARKS = re.compile(r"(PSEUDO)?GAP!|^!|\+[的地得]$|\+|\(.*?\)|\[.*?\]|\|.*?\|")
+# Dictionaries write Hebrew and Arabic vowels and Russian stress, and running text does not.
+# The dot is what lower-casing leaves of a Turkish İ.
+_UNWRITTEN = re.compile("[\u0301\u0307\u0591-\u05bd\u05bf-\u05c2\u05c7\u064b-\u0652\u0670]")
+_GAPS = re.compile(r"[\s_]+")
+# Wiktionary's "als" is Alemannic, where OMW's is Albanian.
+_MISNAMED = "wn-wikt-als.tab"
+
+
+@dataclass(frozen=True)
+class OwnSynset:
+    """One that WordNet 3.0 lacks. related: the names of the synsets that it points to."""
+
+    part: str
+    definition: str
+    examples: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class WordList:
+    """words: by synset name, as the list spells them.
+
+    own: its synsets outside WordNet 3.0.
+    forms: the inflections that it gives, by lemma and part of speech.
+    """
+
+    name: str
+    language: str
+    licence: str
+    words: Mapping[str, list[str]]
+    own: Mapping[str, OwnSynset] = field(default_factory=dict)
+    forms: Mapping[tuple[str, str], list[str]] = field(default_factory=dict)
+
+
+def lookup_key(text: str) -> str:
+    """How a lemma or a form is looked up: in lower case, with underscores between its words."""
+    key = _UNWRITTEN.sub("", plain_spelling(text).lower())
+    return _GAPS.sub("_", key).strip("_").replace("'_", "'")
+
+
+def read_omw(
+    omw: Path | zipfile.Path, extended: Path | zipfile.Path, names: Mapping[str, str]
+) -> Iterator[WordList]:
+    """Every wordnet of `omw`, then every Wiktionary list. names: each offset's synset."""
+    if not (extended / "wikt").exists():
+        raise DataError(f"{extended}: not the extended OMW's top folder, which holds wikt")
+    projects = sorted((one for one in omw.iterdir() if one.is_dir()), key=lambda one: one.name)
+    for folder in (*projects, extended / "wikt"):
+        for path in sorted(folder.iterdir(), key=lambda one: one.name):
+            if path.name.endswith(".tab") and path.name != _MISNAMED:
+                yield _read_tab(path, names)
+
+
+def _read_tab(path: Path | zipfile.Path, names: Mapping[str, str]) -> WordList:
+    try:
+        header, *lines = path.read_bytes().decode("utf-8-sig").split("\n")
+    except (OSError, UnicodeError, zipfile.BadZipFile) as error:
+        raise DataError(f"{path}: cannot be read ({error}). Delete it and try again") from None
+    about = [part.strip() for part in header.lstrip("# ").split("\t")]
+    if len(about) < 4:
+        raise DataError(f"{path}:1: expected a name, a language, an address and a licence")
+    words: dict[str, list[str]] = {}
+    for line in lines:
+        fields = line.split("\t")
+        if len(fields) == 3 and fields[1].endswith("lemma"):
+            name = names.get(fields[0].replace("-s", "-a"))
+            if name and (word := " ".join(_MARKS.sub("", fields[2]).replace("_", " ").split())):
+                words.setdefault(name, []).append(word)
+    return WordList(about[0], about[1], about[3], words)

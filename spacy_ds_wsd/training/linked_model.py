@@ -1,0 +1,87 @@
+"""An all-words model of a linked lexicon, made with no labels in its language."""
+
+import gzip
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load
+
+from ..config.blocks import describe_encoder, filled, resolve
+from ..config.presets import block
+from ..finders.lemmas import LemmaFinder
+from ..lexicon.keys import PARTS, split_entry
+from ..lexicon.linked import LinkedLexicon
+from ..lexicon.word_lists import lookup_key
+from ..model.ensemble import Ensemble
+from ..model.held_out import HeldOut
+from ..model.model import Model
+from ..sources.base import Source
+from ..sources.glosses import LinkedTraining
+from ..views.contexts import Contexts
+from ..views.encoder import OnnxEncoder
+from ..views.tokens import Tokens
+from .function_words import function_words
+from .synset_vectors import synset_vectors
+
+# What these sources said of some of SemCor, from `recipes/languages`. It calibrates ignorance and
+# the sense sets. The weights were chosen on Spanish, and it does not change them.
+HELD_OUT = Path(__file__).parent.parent / "data" / "languages" / "held_out.safetensors.gz"
+SOURCES = {
+    "prior": block("Prior", smoothing=1.0, weight=0.9),
+    "glosses": block("Glosses"),
+    "coherence": block("Coherence"),
+}
+
+
+def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:
+    """cache: the folder that keeps the encoder's vectors, for this language and the next."""
+    inventory, blocks = lexicon.inventory, filled(SOURCES)
+    sources: Mapping[str, Source] = resolve(blocks)
+    training = linked_training(lexicon, encoder, cache)
+    fitted = {name: source.fit(training) for name, source in sources.items()}
+    held_out = HeldOut.from_arrays(load(gzip.decompress(HELD_OUT.read_bytes())), inventory.n_groups)
+    held_out = held_out.take(np.flatnonzero(held_out.groups < inventory.n_groups))
+    commonest = np.zeros(len(inventory.lemmas), dtype=np.intp)
+    ensemble = Ensemble.assemble(inventory, sources, fitted, held_out, commonest)
+    plain = _finder(language, lexicon, [])
+    finder = _finder(language, lexicon, function_words(language, lexicon, plain, encoder, cache))
+    meta = {
+        "names": list(sources),
+        "sources": blocks,
+        "encoder": describe_encoder(encoder),
+        "licences": {one.name: one.licence for one in lexicon.lists},
+    }
+    return Model(finder, ensemble, encoder, meta)
+
+
+def linked_training(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> LinkedTraining:
+    none = np.zeros(0, dtype=np.intp)
+    contexts = Contexts(Tokens([]), none, none, none, lexicon.inventory, encoder)
+    synsets = synset_vectors(lexicon, encoder, cache)
+    return LinkedTraining(contexts, none, lexicon=lexicon, synsets=synsets)
+
+
+def _finder(language: str, lexicon: LinkedLexicon, no_targets: list[str]) -> LemmaFinder:
+    inventory, capital = lexicon.inventory, []
+    forms: dict[str, list[str]] = {}
+    for entry, name in enumerate(inventory.lemmas):
+        written = lexicon.forms(entry)
+        capital.append(all(form[0].isupper() for form in written))
+        for key in sorted(set(map(lookup_key, written)) - {split_entry(name)[0], ""}):
+            forms.setdefault(key, []).append(name)
+    state = {
+        "language": language,
+        "lists": list(dict.fromkeys(one.name for one in lexicon.lists)),
+        "function_words": no_targets,
+        "forms": forms,
+        "words": lexicon.words,
+        "keys": {name: lexicon.keys[name] for name in lexicon.words if name in lexicon.keys},
+        "definitions": {name: one.definition for name, one in lexicon.own.items()},
+    }
+    by_part = np.array([PART_ODDS[part] for part in PARTS])[inventory.groups]
+    shares = (by_part * inventory.frames.max(lexicon.shares)).astype(np.float32)
+    return LemmaFinder(inventory, state, {"shares": shares, "capital": np.array(capital)})
+
+
+PART_ODDS = {"n": 1.0, "v": 1.0, "a": 1.0, "r": 1.0}
