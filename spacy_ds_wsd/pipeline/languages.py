@@ -7,6 +7,7 @@ from pathlib import Path
 
 from spacy.util import get_lang_class
 
+from ..collector import no_collections
 from ..config.blocks import rebuild
 from ..corpora.lmf import read_lmf
 from ..corpora.nltk_data import fetch_corpus, open_corpus
@@ -48,6 +49,7 @@ def language_model(language: str) -> Model:
         return _load(header.parent, header.stat().st_mtime_ns)
 
 
+@no_collections()
 def build_language(language: str, lmf: str | None = None) -> Model:
     """Fetch what is missing, and make the model. lmf: a WN-LMF lexicon, in place of OMW's lists."""
     if lmf is None and language not in LANGUAGES:

@@ -1,0 +1,1 @@
+"""WordNet senses in other languages."""
