@@ -11,6 +11,8 @@ vars:
   glossaries: ../shared/glossaries
   text: ../shared/text
   ili_map: ../shared/ili-map-pwn30.tab.gz
+  # SemEval-2015 in Spanish and Italian.
+  multilingual: ../shared/multilingual
 
 directories: [corpus, training, metrics]
 
@@ -24,6 +26,7 @@ workflows:
   all-words: [score-wordnet, score-wordnet-encoder]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
   glossary: [glossary-mixes, glossary-scale, russian]
+  languages: [languages-download, languages-score, languages-speed]
   workbench: [suggest, labelling]
   benchmark: [speed, training-cost, cascade]
 
@@ -173,6 +176,32 @@ commands:
     help: Time the labelling page. Needs Chromium and its driver.
     script:
       - python -m benchmarks.workbench.labelling
+
+  - name: languages-download
+    help: Set up Spanish and Italian.
+    script:
+      - python -m spacy_ds_wsd download es
+      - python -m spacy_ds_wsd download it
+  - name: languages-score
+    help: Score them on SemEval-2015.
+    script:
+      - python -m benchmarks.languages.score es it --folder ${vars.multilingual}
+  - name: languages-speed
+    help: Time tagging Spanish beside the bare encoder.
+    script:
+      - python -m benchmarks.languages.speed es --folder ${vars.multilingual}
+  - name: languages-set-up
+    help: Time the set-up of two languages, from nothing.
+    script:
+      - python -m benchmarks.languages.set_up es it
+  - name: languages-table
+    help: Write the table in docs/languages.md.
+    script:
+      - python -m recipes.languages.table
+  - name: languages-held-out
+    help: Write the English evidence that calibrates the other languages' models.
+    script:
+      - python -m recipes.languages.held_out
 
   - name: speed
     help: Measure ours beside its peers, and draw the plot.

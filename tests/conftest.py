@@ -183,3 +183,48 @@ def cli(capsys, monkeypatch):
         return SimpleNamespace(code=code, out=out, err=err + message)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_downloads(tmp_path_factory):
+    """Points a MonkeyPatch at a home, and at tiny copies of what a language's set-up fetches."""
+    if not all(map(find_spec, ("onnx", "onnxruntime", "tokenizers", "huggingface_hub"))):
+        unavailable('needs the encoder extra: pip install ".[encoder]"')
+    from tests.tiny_italian import write_bert, write_corpora
+
+    folder = tmp_path_factory.mktemp("downloads")
+    write_bert(folder / "hub")
+    write_corpora(folder / "nltk_data")
+
+    def use(patch, home):
+        patch.setenv("DS_WSD_HOME", str(home))
+        patch.setenv("NLTK_DATA", str(folder / "nltk_data"))
+        patch.setattr(
+            "huggingface_hub.hf_hub_download", lambda _, name, **__: folder / "hub" / name
+        )
+
+    return use
+
+
+@pytest.fixture(scope="session")
+def italian_home(tiny_downloads, tmp_path_factory):
+    from spacy_ds_wsd.cli.downloading import download
+
+    with pytest.MonkeyPatch.context() as patch:
+        tiny_downloads(patch, home := tmp_path_factory.mktemp("home"))
+        download("it")
+    return home
+
+
+@pytest.fixture
+def italian(italian_home, monkeypatch):
+    """A tiny Italian is installed."""
+    monkeypatch.setenv("DS_WSD_HOME", str(italian_home))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_languages(tmp_path_factory):
+    """Whatever the user has set up stays out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DS_WSD_HOME", str(tmp_path_factory.mktemp("empty-home")))
+        yield

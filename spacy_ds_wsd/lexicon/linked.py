@@ -52,11 +52,12 @@ class LinkedLexicon:
         if not frames:
             raise DataError(f"{' and '.join(one.name for one in lists)} holds no usable sense.")
         lemmas = sorted(frames)
+        parts = np.array([PARTS.index(split_entry(lemma)[1]) for lemma in lemmas])
         self.inventory = Inventory(
             lemmas,
             np.array([len(frames[lemma]) for lemma in lemmas]),
             [name for lemma in lemmas for name in sorted(frames[lemma], key=self._rank)],
-            np.array([PARTS.index(split_entry(lemma)[1]) for lemma in lemmas]),
+            np.minimum(parts, len(lemmas) - 1),  # a model has no more groups than lemmas
         )
 
     def forms(self, lemma: int) -> Sequence[str]:

@@ -13,6 +13,10 @@ class Morphology:
 
     language: str
 
+    @property
+    def has_dictionary(self) -> bool:
+        return _code(self.language) is not None
+
     def base(self, word: str) -> str:
         """The dictionary's lemma, in lower case. A word that is a lemma itself stays."""
         if word.casefold() in self._forms:

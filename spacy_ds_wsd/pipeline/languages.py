@@ -36,14 +36,11 @@ def language_model(language: str) -> Model:
     """Loaded on first use, and shared by all pipelines: it is never changed."""
     header = language_folder(language) / storage.HEADER
     if not header.is_file():
-        ready = (
-            f"For WordNet senses in {LANGUAGES[language].name}, run: ds-wsd download {language}\n"
-            if language in LANGUAGES
-            else ""
-        )
+        given = "" if language in LANGUAGES else " --lexicon FILE"
         raise ModelError(
-            f"ds_wsd is untrained, and its bundled model is English, not {language!r}. {ready}"
-            f"To train it: ds-wsd train DATA --base blank:{language} --output DIR"
+            f"An untrained ds_wsd, or one with `wordnet`, needs WordNet senses for {language!r}. "
+            f"Run: ds-wsd download {language}{given}\n"
+            f"For your own terms: ds-wsd train DATA --base blank:{language} --output DIR"
         )
     with _LOADING:
         return _load(header.parent, header.stat().st_mtime_ns)

@@ -12,6 +12,8 @@ _PLAIN = {
     "shares": ("Share of your text", "Each sense's share of the unlabelled text."),
     "raw_prior": ("Frequency in your text", "As estimated from the unlabelled text."),
     "cues": ("Your definitions and cues", "Words that the inventory gives for the sense."),
+    "glosses": ("Likeness to the definition", "As a multilingual transformer reads the two."),
+    "coherence": ("The other words' senses", "How near the sense is to those in the document."),
     "overlap": ("Words of the definitions", "Words that the context shares with a definition."),
     "encoder_definitions": ("The definitions, by meaning", "As a transformer reads them."),
     "definitions": ("The definitions", "How well the context fits each definition and its cues."),

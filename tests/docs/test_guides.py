@@ -77,7 +77,7 @@ def test_the_tutorial(follow, cli, monkeypatch, tmp_path):
     assert json.loads(scores.out)["accuracy"] >= 0.8
 
 
-def test_other_languages(follow):
+def test_other_languages(follow, italian):
     assert follow("languages.md")["nlp"].lang == "zh"
 
 
@@ -94,7 +94,7 @@ def test_learning_from_raw_text(follow, tmp_path):
     assert (tmp_path / "training/bank.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_readme(follow):
+def test_the_readme(follow, italian):
     outputs = follow("../README.md")
     assert "bank.n.01" in outputs["tag"] and "gave up →" in outputs["explain"]
 

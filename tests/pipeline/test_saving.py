@@ -8,7 +8,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_ds_wsd import ConfigError, train
+from spacy_ds_wsd import ConfigError, ModelError, train
 from spacy_ds_wsd.loading import open_pipeline, save_pipeline
 
 TEXTS = ["The bank pays interest.", "", "No target.", "Discharge from the wound, by the river bank"]
@@ -111,5 +111,5 @@ def test_a_model_opens_on_another_base(sample_model):
     moved = open_pipeline(sample_model, "blank:de")
     assert moved.lang == "de"
     assert moved("muddy river bank")[2]._.sense == "river"
-    with pytest.raises(ConfigError, match="WordNet is English"):
-        open_pipeline(sample_model, "blank:de", wordnet=True)
+    with pytest.raises(ModelError, match="ds-wsd download de"):
+        open_pipeline(sample_model, "blank:de", wordnet=True)("Bank")
