@@ -1,10 +1,11 @@
 """Write what the other languages' sources say of some of SemCor, which calibrates their models.
 
-The lexicon is Wiktionary's English list, which is as patchy as the other languages' lists are.
+The lexicon is made as theirs are, of a wordnet and Wiktionary's list: here the English ones.
 """
 
 import gzip
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -22,6 +23,7 @@ from spacy_ds_wsd.home import home
 from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.keys import PARTS, entry_name, plain_key, split_key
 from spacy_ds_wsd.lexicon.linked import LinkedLexicon
+from spacy_ds_wsd.lexicon.word_lists import WordList
 from spacy_ds_wsd.model.held_out import HeldOut, stack_evidence
 from spacy_ds_wsd.pipeline.languages import omw_lists, split_lists
 from spacy_ds_wsd.sources.base import Revision
@@ -33,6 +35,17 @@ from spacy_ds_wsd.views.multilingual import MULTILINGUAL
 
 # Every 23rd of the 186 documents in which all words are labelled.
 DOCUMENTS = (0, 186, 23)
+
+
+def english(
+    wordnet: WordNet, lists: list[WordList], others: list[WordList], records: Sequence[Record]
+) -> LinkedLexicon:
+    """With only the synsets that the records' lemmas can have, which spares encoding the rest."""
+    entries = {split_key(mark.labels[0])[:2] for record in records for mark in record.marks}
+    ids = sorted({sense.synset for entry in entries for sense in wordnet.senses.get(entry, ())})
+    words = {wordnet.synsets[at].name: wordnet.synsets[at].lemmas for at in ids}
+    cut = (replace(one, words={k: v for k, v in one.words.items() if k in words}) for one in lists)
+    return LinkedLexicon(wordnet, [WordList("WordNet", "eng", "wordnet", words), *cut], others)
 
 
 def hold_out(lexicon: LinkedLexicon, records: Sequence[Record], encoder: OnnxEncoder) -> HeldOut:
@@ -65,9 +78,9 @@ def main() -> None:
     encoder = OnnxEncoder(MULTILINGUAL)
     encoder.download()
     wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
-    lexicon = LinkedLexicon(wordnet, *split_lists(omw_lists(wordnet), "en"))
     records = list(islice(read_semcor(open_corpus(fetch_corpus("semcor"))), *DOCUMENTS))
-    held_out = hold_out(lexicon, records, encoder)
+    wiktionary, others = split_lists(omw_lists(wordnet), "en")
+    held_out = hold_out(english(wordnet, wiktionary, others, records), records, encoder)
     with atomic_file(HELD_OUT) as draft:
         arrays = {name: np.ascontiguousarray(one) for name, one in held_out.to_arrays().items()}
         draft.write_bytes(gzip.compress(save(arrays), mtime=0))

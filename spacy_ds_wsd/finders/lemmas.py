@@ -217,8 +217,9 @@ class LemmaFinder:
             if lemma:
                 yield [lookup_key(lemma)], parts
             yield (own := keys or self.keys_of(text[:MAX_WORD_CHARS])), parts
-            if lemma:
-                yield self.keys_of(lemma[:MAX_WORD_CHARS]), parts
+            # A participle's lemma may have a lemma of its own.
+            for base in filter(None, (lemma, *own[:1])):
+                yield self.keys_of(base[:MAX_WORD_CHARS]), parts
             if parts in _SECOND_CHOICE:
                 yield [lookup_key(lemma), *own], _SECOND_CHOICE[parts]
 

@@ -133,8 +133,8 @@ class LinkedLexicon:
                 for entry in entries:
                     parts[entry, name] = parts.get((entry, name), 0) + 1 / len(entries) / n_lists
         inventory = self.inventory
-        entries_ = (inventory.lemmas[row] for row in inventory.frames.rows.tolist())
-        return np.array([parts[pair] for pair in zip(entries_, inventory.senses)])
+        lemmas = (inventory.lemmas[row] for row in inventory.frames.rows.tolist())
+        return np.array([parts[pair] for pair in zip(lemmas, inventory.senses)])
 
     def _colexified(self) -> Floats:
         """By sense id, how often another list has one word for it and for a sister sense.

@@ -4,13 +4,19 @@ from spacy import registry
 
 from ..sources.coherence import Coherence
 from ..sources.glosses import Glosses
+from ..sources.listed_prior import ListedPrior
+
+
+@registry.misc("ds_wsd.ListedPrior.v1")
+def listed_prior(weight: float = 1.05) -> ListedPrior:
+    return ListedPrior(1.0, weight)
 
 
 @registry.misc("ds_wsd.Glosses.v1")
-def glosses(sentence: float = 0.3, weight: float = 0.63) -> Glosses:
+def glosses(sentence: float = 0.2, weight: float = 0.68) -> Glosses:
     return Glosses(sentence, weight)
 
 
 @registry.misc("ds_wsd.Coherence.v1")
-def coherence(strength: float = 4.5) -> Coherence:
+def coherence(strength: float = 5.5) -> Coherence:
     return Coherence(strength)

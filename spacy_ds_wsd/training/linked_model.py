@@ -10,7 +10,7 @@ from safetensors.numpy import load
 from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import block
 from ..finders.lemmas import LemmaFinder
-from ..lexicon.keys import PARTS, split_entry
+from ..lexicon.keys import split_entry
 from ..lexicon.linked import LinkedLexicon
 from ..lexicon.word_lists import lookup_key
 from ..model.ensemble import Ensemble
@@ -28,7 +28,7 @@ from .synset_vectors import synset_vectors
 # the sense sets. The weights were chosen on Spanish, and it does not change them.
 HELD_OUT = Path(__file__).parent.parent / "data" / "languages" / "held_out.safetensors.gz"
 SOURCES = {
-    "prior": block("Prior", smoothing=1.0, weight=0.9),
+    "prior": block("ListedPrior"),
     "glosses": block("Glosses"),
     "coherence": block("Coherence"),
 }
@@ -79,9 +79,5 @@ def _finder(language: str, lexicon: LinkedLexicon, no_targets: list[str]) -> Lem
         "keys": {name: lexicon.keys[name] for name in lexicon.words if name in lexicon.keys},
         "definitions": {name: one.definition for name, one in lexicon.own.items()},
     }
-    by_part = np.array([PART_ODDS[part] for part in PARTS])[inventory.groups]
-    shares = (by_part * inventory.frames.max(lexicon.shares)).astype(np.float32)
+    shares = inventory.frames.max(lexicon.shares).astype(np.float32)
     return LemmaFinder(inventory, state, {"shares": shares, "capital": np.array(capital)})
-
-
-PART_ODDS = {"n": 1.0, "v": 1.0, "a": 1.0, "r": 1.0}

@@ -20,8 +20,9 @@ from ..views.passages import Passage, encode_passages
 # These were chosen on English and Spanish.
 MAX_NAMES, MAX_EXAMPLES, MAX_NEIGHBOURS = 4, 4, 24
 NAMES, EXAMPLE = 0.15, 0.7  # what the synset's words, and each example, count beside the gloss
-# The centre is the mean of this many of WordNet's glosses, so it is the same for any lexicon.
-CENTRE_GLOSSES = 600
+# The centre is the mean gloss of WordNet's commonest synsets, so it is the same for any lexicon.
+# The mean of all of them lies among plants and animals, and makes all common senses look alike.
+CENTRE_GLOSSES = 5000
 
 
 def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> SynsetVectors:
@@ -29,7 +30,8 @@ def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) ->
     listed = list(dict.fromkeys(senses))
     neighbours = [_neighbours(lexicon, name) for name in listed]
     everything = lexicon.wordnet.synsets
-    sample = [one.name for one in everything[:: max(len(everything) // CENTRE_GLOSSES, 1)]]
+    commonest = np.argsort(-lexicon.counts[: len(everything)], kind="stable")[:CENTRE_GLOSSES]
+    sample = [everything[at].name for at in commonest]
     glossed = dict.fromkeys([*listed, *sample, *(name for some in neighbours for name in some)])
     rows = {name: row for row, name in enumerate(glossed)}
     told = list(map(lexicon.describe_synset, glossed))
@@ -44,8 +46,8 @@ def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) ->
     both -= centre
     both /= np.sqrt(np.vecdot(both, both) + 1e-12)[..., None]
     words, texts = both[:, 0], both[:, 1]
-    glosses, shown_ = texts[: len(listed)], (_sums(words, examples) + _sums(texts, examples)) / 2
-    own = unit(glosses + NAMES * words[: len(listed)] + EXAMPLE * shown_)
+    glosses, used = texts[: len(listed)], (_sums(words, examples) + _sums(texts, examples)) / 2
+    own = unit(glosses + NAMES * words[: len(listed)] + EXAMPLE * used)
     around = unit(glosses + _sums(texts, [[rows[name] for name in some] for some in neighbours]))
     return SynsetVectors(np.array([rows[name] for name in senses]), unit(own + around), centre)
 
