@@ -75,6 +75,10 @@ class LinkedLexicon:
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return self.synset_relations(self.inventory.senses[sense])
 
+    def count(self, name: str) -> float:
+        """Of a synset, in SemCor."""
+        return self.counts[self._ids[name]]
+
     def describe_synset(self, name: str) -> Description:
         """In English, if it is WordNet's. It need not have a word in this language."""
         if own := self.own.get(name):
@@ -110,7 +114,7 @@ class LinkedLexicon:
         return entry_name(lookup_key(word), part)
 
     def _rank(self, name: str) -> tuple[float, int]:
-        return -self.counts[self._ids[name]], self._ids[name]
+        return -self.count(name), self._ids[name]
 
     @cached_property
     def _synsets(self) -> Ints:

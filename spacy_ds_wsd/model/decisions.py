@@ -1,7 +1,7 @@
 """What a model concludes about a batch of targets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -91,6 +91,20 @@ class Decisions:
         """Given that some senses are impossible. The others share what those had."""
         probs = np.where(ruled_out, 0, np.maximum(self.probs, 1e-300))
         return self._with(probs, self.masses.ignorance, self.frames.max(ruled_out))
+
+    def calibrated(self, slope: float, shift: float) -> "Decisions":
+        """Platt scaling of each best sense's log odds. Ties, ignorance and the sets stay."""
+        frames, top = self.frames, self.confidence
+        best = self.probs == frames.spread(top)
+        rest = frames.sum(self.probs * ~best)
+        changed = (frames.sum(best.astype(int)) == 1) & (rest > 0)
+        odds = np.exp(shift) * top**slope * rest ** (1 - slope)
+        scaled = self._with(
+            np.where(best & frames.spread(changed), frames.spread(odds), self.probs),
+            self.masses.ignorance,
+            changed,
+        )
+        return replace(scaled, in_set=self.in_set)
 
     def _with(self, odds: Floats, ignorance: Floats, changed: Bools) -> "Decisions":
         """For the `changed` targets, what is not ignorance is shared in proportion to the odds."""

@@ -13,7 +13,10 @@ from .ensemble import Ensemble, Policy
 
 @dataclass(frozen=True)
 class Model:
-    """meta: plain JSON, stored with the model, that says how it was made."""
+    """meta: plain JSON, stored with the model, that says how it was made.
+
+    Its `platt`, if any, is the slope and shift that calibrate the final answers.
+    """
 
     finder: Finder
     ensemble: Ensemble
@@ -44,4 +47,6 @@ class Model:
         for name, reviser in self.ensemble.revisers.items():
             if (evidence := reviser(contexts, decisions.probs)) is not None:
                 decisions, said[name] = decisions.revised(evidence), evidence
+        if platt := self.meta.get("platt"):
+            decisions = decisions.calibrated(*platt)
         return decisions if ruled_out is None else decisions.without(ruled_out), said

@@ -32,6 +32,8 @@ SOURCES = {
     "glosses": block("Glosses"),
     "coherence": block("Coherence"),
 }
+# Fitted on Spanish. A sure answer is still wrong where the list lacks the right sense.
+PLATT = [0.6, 0.4]
 
 
 def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:
@@ -50,6 +52,7 @@ def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, ca
         "names": list(sources),
         "sources": blocks,
         "encoder": describe_encoder(encoder),
+        "platt": PLATT,
         "licences": {one.name: one.licence for one in lexicon.lists},
     }
     return Model(finder, ensemble, encoder, meta)

@@ -3,14 +3,18 @@
 import numpy as np
 import pytest
 import spacy
+from scipy.special import expit, logit
 
 from spacy_ds_wsd.corpora.nltk_data import find_corpus, open_corpus
+from spacy_ds_wsd.evidence.masses import Masses
+from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.learn.linear import unit
 from spacy_ds_wsd.lexicon import linked
 from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.inventory import Inventory
 from spacy_ds_wsd.lexicon.taxonomy import name_at
 from spacy_ds_wsd.lexicon.word_lists import WordList, lookup_key
+from spacy_ds_wsd.model.decisions import Decisions
 from spacy_ds_wsd.sources import coherence
 from spacy_ds_wsd.views.contexts import Contexts
 from spacy_ds_wsd.views.tokens import Tokens
@@ -58,3 +62,13 @@ def test_offsets_name_synsets():
     assert name_at("wn:02084071n") == name_at("02084071-n") == DOG
     assert name_at("wn:00003553s") == name_at("wn:00003553a") == "emergent.s.02"
     assert name_at("wn:02084071v") is name_at("dog") is None
+
+
+def test_platt_scaling_moves_only_a_clear_best_sense():
+    frames, probs = Ragged(np.array([3, 1, 2])), np.array([0.06, 0.9, 0.04, 1, 0.5, 0.5])
+    masses = Masses(frames, 0.8 * probs, np.full(3, 0.2))
+    before = Decisions.of(masses, np.arange(6), probs, np.zeros(3), np.full(3, 0.05))
+    after, best = before.calibrated(0.6, 0.4), expit(0.6 * logit(0.9) + 0.4)
+    assert after.probs == pytest.approx([0.6 * (1 - best), best, 0.4 * (1 - best), 1, 0.5, 0.5])
+    assert after.masses.singletons == pytest.approx(0.8 * after.probs)
+    assert after.in_set.tolist() == before.in_set.tolist()
