@@ -42,6 +42,19 @@ def sentences(record: Record) -> Iterator[Record]:
         yield Record(record.text[start:end], marks, record.place, own)
 
 
+def with_strangers(record: Record) -> Record:
+    """Each target takes the lemma of one far away, so that none of its candidates fits."""
+    marks, half = record.marks, len(record.marks) // 2
+    swapped = []
+    for at, mark in enumerate(marks):
+        later = (*marks[at:], *marks[:at])[half:]
+        other = next(
+            (one for one in later if one.pos == mark.pos and one.lemma != mark.lemma), None
+        )
+        swapped += [replace(mark, lemma=other.lemma)] if other else []
+    return replace(record, marks=swapped)
+
+
 def measure(folder: Path, language: str) -> dict[str, float]:
     nlp, records = open_pipeline(None, f"blank:{language}"), semeval(folder, language)
     grades = evaluate(nlp, records)
@@ -51,6 +64,12 @@ def measure(folder: Path, language: str) -> dict[str, float]:
     answers = [(one.answer, one.gold) for one in grades if one.answer]
     missing = [answer.probs.keys().isdisjoint(gold) for answer, gold in answers]
     ignorance = [answer.bpa[IGNORANCE] for answer, _ in answers]
+    strange = [
+        one.answer.bpa[IGNORANCE]
+        for one in evaluate(nlp, map(with_strangers, records))
+        if one.answer and one.answer.probs.keys().isdisjoint(one.gold)
+    ]
+    fitting = [one for one, lacks in zip(ignorance, missing) if not lacks]
     covered = sum(not set(answer.sense_set).isdisjoint(gold) for answer, gold in answers)
     return {
         "n": whole["n"],
@@ -65,7 +84,10 @@ def measure(folder: Path, language: str) -> dict[str, float]:
         "found in raw text": raw["found"],
         "accuracy from raw text": raw["end_to_end"],
         "set holds a listed right sense": covered / missing.count(False),
-        "AUROC of ignorance": roc_auc_score(missing, ignorance),
+        "AUROC, right sense not listed": roc_auc_score(missing, ignorance),
+        "AUROC, another word's senses": roc_auc_score(
+            [0] * len(fitting) + [1] * len(strange), fitting + strange
+        ),
     }
 
 

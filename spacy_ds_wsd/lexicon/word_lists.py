@@ -84,4 +84,6 @@ def _read_tab(path: Path | zipfile.Path, names: Mapping[str, str]) -> WordList:
             name = names.get(fields[0].replace("-s", "-a"))
             if name and (word := " ".join(_MARKS.sub("", fields[2]).replace("_", " ").split())):
                 words.setdefault(name, []).append(word)
-    return WordList(about[0], about[1], about[3], words)
+    # The header of Wiktionary's Arabic names another language, so the file's name decides.
+    language = path.name.removesuffix(".tab").split("-", 2)[-1]
+    return WordList(" ".join(about[0].split()), language, about[3], words)

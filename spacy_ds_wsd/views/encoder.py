@@ -17,6 +17,7 @@ from spacy.attrs import ORTH, SPACY
 from ..errors import ConfigError, ModelError
 from ..evidence.arrays import Bools, Floats, Ints
 from ..evidence.ragged import Ragged
+from ..home import home
 from .contexts import Contexts, Encoder
 from .multilingual import MULTILINGUAL, PUBLISHED, multilingual_folder
 from .running_text import RunningText
@@ -147,7 +148,7 @@ class OnnxEncoder(Encoder):
         threads = self.threads or default_threads()
         with _LOADING:
             # A forked process inherits a network, but not its pool of threads.
-            return _load(self, threads, None if threads == 1 else os.getpid())
+            return _load(self, threads, None if threads == 1 else os.getpid(), home())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -279,8 +280,11 @@ def default_threads() -> int:
 
 
 @lru_cache(maxsize=3)
-def _load(encoder: OnnxEncoder, threads: int, process: int | None) -> _Network:
-    """Kept apart from the encoder, which thereby stays a plain value that can be pickled."""
+def _load(encoder: OnnxEncoder, threads: int, process: int | None, place: Path) -> _Network:
+    """Kept apart from the encoder, which thereby stays a plain value that can be pickled.
+
+    process, place: only keys of the cache. `multilingual` names other files in another home.
+    """
     model, tokenizer = encoder.paths(download=False)
     try:
         network = _Network(model, tokenizer, threads)

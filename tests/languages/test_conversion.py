@@ -1,13 +1,17 @@
 """From safetensors to a quantised graph."""
 
 import json
+import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
+from spacy_ds_wsd.cli.downloading import download
 from spacy_ds_wsd.errors import ModelError
 from spacy_ds_wsd.learn.linear import unit
+from spacy_ds_wsd.lexicon import word_lists
 from spacy_ds_wsd.views.encoder import OnnxEncoder
 from spacy_ds_wsd.views.multilingual import PUBLISHED, REVISION, convert_bert
 from spacy_ds_wsd.views.passages import Passage, encode_passages
@@ -95,31 +99,21 @@ def test_the_published_encoder_with_the_real_word_lists(
     tiny_downloads, shared, unavailable, root, tmp_path, monkeypatch, capsys
 ):
     """The README's example, on the Italian lists cut down to its words."""
-    import re
-    from dataclasses import replace
-
     from huggingface_hub import try_to_load_from_cache
-
-    from spacy_ds_wsd.cli.downloading import download
-    from spacy_ds_wsd.pipeline import languages
 
     if not try_to_load_from_cache(PUBLISHED, "model.safetensors", revision=REVISION):
         unavailable("needs the multilingual encoder: ds-wsd download multilingual")
     monkeypatch.setenv("DS_WSD_HOME", str(tmp_path))
     monkeypatch.setattr("spacy_ds_wsd.training.synset_vectors.CENTRE_GLOSSES", 100)
-    split = languages.split_lists
+    read, wanted = word_lists._read_tab, {"cane", "fucile", "lavoro", "la", "essere"}
 
-    def few(lists, language):
-        wanted = {"cane", "fucile", "lavoro", "la", "essere"}
-        cut = [
-            replace(
-                one, words={name: words for name, words in one.words.items() if wanted & {*words}}
-            )
-            for one in split(lists, language)[0]
-        ]
-        return cut, []
+    def few(path, names):
+        if not path.name.endswith("-ita.tab"):
+            return word_lists.WordList("", "", "", {})
+        whole = read(path, names)
+        return replace(whole, words={k: v for k, v in whole.words.items() if wanted & {*v}})
 
-    monkeypatch.setattr(languages, "split_lists", few)
+    monkeypatch.setattr(word_lists, "_read_tab", few)
     download("it")
     blocks = re.findall(
         r"^```python\n(.*?)^```", (root / "README.md").read_text("utf-8"), re.M | re.S
