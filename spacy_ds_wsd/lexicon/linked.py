@@ -1,6 +1,7 @@
 """Another language's wordnet as a lexicon: its own lemmas, with WordNet 3.0's synsets as senses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -70,7 +71,7 @@ class LinkedLexicon:
 
     def describe(self, sense: int) -> Description:
         told = self.describe_synset(self.inventory.senses[sense])
-        return Description(**vars(told) | {"share": float(self.shares[sense])})
+        return replace(told, share=float(self.shares[sense]))
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return self.synset_relations(self.inventory.senses[sense])

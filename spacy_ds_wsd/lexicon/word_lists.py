@@ -62,11 +62,14 @@ def read_omw(
     """Every wordnet of `omw`, then every Wiktionary list. names: each offset's synset."""
     if not (extended / "wikt").exists():
         raise DataError(f"{extended}: not the extended OMW's top folder, which holds wikt")
-    projects = sorted((one for one in omw.iterdir() if one.is_dir()), key=lambda one: one.name)
-    for folder in (*projects, extended / "wikt"):
-        for path in sorted(folder.iterdir(), key=lambda one: one.name):
+    for folder in (*(one for one in _inside(omw) if one.is_dir()), extended / "wikt"):
+        for path in _inside(folder):
             if path.name.endswith(".tab") and path.name != _MISNAMED:
                 yield _read_tab(path, names)
+
+
+def _inside(folder: Path | zipfile.Path) -> list[Path | zipfile.Path]:
+    return [folder / name for name in sorted(one.name for one in folder.iterdir())]
 
 
 def _read_tab(path: Path | zipfile.Path, names: Mapping[str, str]) -> WordList:

@@ -77,14 +77,14 @@ class Decisions:
         rows[targets] = len(self) + np.arange(len(targets))
         return Decisions.join([self, others]).take(rows)
 
-    def revised(self, evidence: Masses) -> "Decisions":
+    def revised(self, evidence: Masses, *, keep_ignorance: bool = False) -> "Decisions":
         """Given more evidence, whose plausibilities multiply the probabilities."""
         frames, spoke = self.frames, evidence.ignorance < 1
         # No verdict is taken as certain, or even conclusive evidence could not overturn it.
         probs = (self.probs + frames.spread(spoke * LEAST_DOUBT)) * evidence.plausibility()
         # The more it sets the senses apart, the less ignorance is left, as in Dempster's rule.
         plausible = evidence.plausibility()
-        left = frames.min(plausible) / frames.max(plausible)
+        left = 1 if keep_ignorance else frames.min(plausible) / frames.max(plausible)
         return self._with(probs, self.masses.ignorance * left, spoke)
 
     def without(self, ruled_out: Bools) -> "Decisions":

@@ -46,7 +46,8 @@ class Model:
             decisions = decisions.without(ruled_out)
         for name, reviser in self.ensemble.revisers.items():
             if (evidence := reviser(contexts, decisions.probs)) is not None:
-                decisions, said[name] = decisions.revised(evidence), evidence
+                decisions = decisions.revised(evidence, keep_ignorance=reviser.keeps_ignorance)
+                said[name] = evidence
         if platt := self.meta.get("platt"):
             decisions = decisions.calibrated(*platt)
         return decisions if ruled_out is None else decisions.without(ruled_out), said

@@ -185,6 +185,9 @@ class Correction(Source):
 class Reviser:
     """A fitted `Revision`."""
 
+    # Whether it only ranks the senses, and so says nothing of whether any of them fits.
+    keeps_ignorance: bool = False
+
     def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
         """From all the targets of some documents, and their senses' probabilities so far.
 

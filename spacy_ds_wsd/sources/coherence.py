@@ -44,6 +44,7 @@ class Coherence(Revision):
 class CoherenceReviser(Reviser):
     strength: float
     arrays: Arrays
+    keeps_ignorance = True
 
     def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
         frames, order = contexts.frames, np.argsort(contexts.starts, kind="stable")

@@ -82,5 +82,5 @@ class GlossesPredictor(Predictor):
         centred = unit(unit(both) - self.arrays["centre"])
         queries = centred[:, 0] + self.sentence * centred[:, 1]
         scores = np.vecdot(directions(self.arrays, contexts.senses), queries[frames.rows])
-        scores, informed = scores.astype(float), both[:, 0].any(axis=1)
+        scores, informed = scores.astype(float), np.abs(both[:, 0]).max(axis=1) > 0
         return SupportedMasses.of(Masses.from_scores(frames, SHARPNESS * scores, informed), scores)

@@ -24,8 +24,8 @@ from ..views.tokens import Tokens
 from .function_words import function_words
 from .synset_vectors import synset_vectors
 
-# What these sources said of some of SemCor, from `recipes/languages`. It calibrates ignorance and
-# the sense sets. The weights were chosen on Spanish, and it does not change them.
+# What these sources said of some of SemCor, from `recipes/languages`. It calibrates the sense
+# sets. The weights were chosen on Spanish, and it does not change them.
 HELD_OUT = Path(__file__).parent.parent / "data" / "languages" / "held_out.safetensors.gz"
 SOURCES = {
     "prior": block("ListedPrior"),
@@ -34,6 +34,9 @@ SOURCES = {
 }
 # Fitted on Spanish. A sure answer is still wrong where the list lacks the right sense.
 PLATT = [0.6, 0.4]
+# The log odds that no sense fits, as `misfit` reads them: they fall with the best share and the
+# best cosine. Chosen on Spanish, since English lacks the gaps that these lists have.
+MISFIT = np.array([[0.0, 0.0, -0.6, -6.0, 2.4]] * 2)
 
 
 def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:
@@ -46,6 +49,7 @@ def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, ca
     held_out = held_out.take(np.flatnonzero(held_out.groups < inventory.n_groups))
     commonest = np.zeros(len(inventory.lemmas), dtype=np.intp)
     ensemble = Ensemble.assemble(inventory, sources, fitted, held_out, commonest)
+    ensemble = Ensemble(inventory, sources, ensemble.to_arrays() | {"learned/misfit": MISFIT})
     plain = _finder(language, lexicon, [])
     finder = _finder(language, lexicon, function_words(language, lexicon, plain, encoder, cache))
     meta = {

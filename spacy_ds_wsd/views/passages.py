@@ -36,7 +36,8 @@ def encode_passages(encoder: OnnxEncoder, passages: Sequence[Passage], cache: Pa
     """Unit vectors of shape (passages, 2, width): of those words, and of the whole text."""
     folder = cache / hashlib.sha256(f"{encoder.fingerprint}/{MAX_PIECES}".encode()).hexdigest()[:16]
     keys = list(map(_key, passages))
-    wanted, stored = dict(zip(keys, passages)), {}
+    wanted = dict(zip(keys, passages))
+    stored: dict[int, Ints] = {}
     for path in sorted(folder.glob("[!.]*.safetensors")):
         stored |= {key: vectors for key, vectors in _read(path).items() if key in wanted}
     # Texts of one length fill a batch.

@@ -97,7 +97,7 @@ def test_explain_says_why_a_word_is_skipped(nlp):
 )
 def test_ignorance_rises_where_no_listed_sense_fits(nlp, word, fitting):
     fits, strange = (nlp(f"{word} {rest}")[0]._.sense_bpa["*"] for rest in (fitting, "email posta"))
-    assert strange > 1.5 * fits
+    assert strange > 2 * fits
 
 
 def test_evaluate_reads_offsets_and_counts_what_is_not_listed_as_wrong(italian, cli, tmp_path):
