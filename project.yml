@@ -20,10 +20,9 @@ workflows:
   all: [convert, train, evaluate, table-one]
   demo: [demo-train, demo-evaluate, demo-table]
   wordnet: [build-wordnet]
-  wordnet-encoder: [build-wordnet-encoder]
   accuracy: [table-one-variants, four-words, senseval3, novelty, views]
   bert: [export-bert, bert-layers, bert-test]
-  all-words: [score-wordnet, score-wordnet-encoder]
+  all-words: [score-wordnet, present-day, ignorance]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
   glossary: [glossary-mixes, glossary-scale, russian]
   languages: [languages-download, languages-score, languages-speed]
@@ -68,21 +67,24 @@ commands:
       - python -m benchmarks.terms.table_one --data assets/sample.jsonl --base ${vars.base}
 
   - name: build-wordnet
-    help: Rebuild the bundled model from SemCor and WordNet.
+    help: Train the teacher and both bundled models. It needs the export and encoder extras.
     script:
-      - python -m recipes.wordnet.build
-  - name: build-wordnet-encoder
-    help: Build the all-words pipeline with the encoder.
-    script:
-      - python -m recipes.wordnet.build --with-encoder training/wordnet-encoder
+      - python -m recipes.english.build ${vars.text}
   - name: score-wordnet
-    help: Score the bundled model on the all-words test sets.
+    help: Score the bundled models on the all-words test sets.
     script:
-      - python -m benchmarks.all_words.score ${vars.wsd_eval}
-  - name: score-wordnet-encoder
-    help: The same for the pipeline that wordnet-encoder built.
+      - python -m benchmarks.all_words.score ${vars.wsd_eval} --model fast
+      - python -m benchmarks.all_words.score ${vars.wsd_eval} --model accurate
+  - name: present-day
+    help: Count their plain errors on Wikipedia and Wikinews, beside those of version 0.1.0.
     script:
-      - python -m benchmarks.all_words.score ${vars.wsd_eval} --model training/wordnet-encoder --no-raw
+      - git archive --output training/0.1.0.zip 8eae3a8:spacy_ds_wsd/data/wordnet
+      - python -m zipfile --extract training/0.1.0.zip training/0.1.0
+      - python -m benchmarks.all_words.present_day ${vars.text} training/0.1.0 fast accurate
+  - name: ignorance
+    help: Hide the right sense, and see whether their ignorance rises.
+    script:
+      - python -m benchmarks.all_words.ignorance ${vars.wsd_eval} fast accurate
 
   - name: four-words
     help: Cross-validate default and encoder on the four words.
@@ -166,7 +168,7 @@ commands:
   - name: build-taxonomy
     help: Rebuild the table of WordNet's synsets.
     script:
-      - python -m recipes.wordnet.taxonomy ${vars.ili_map}
+      - python -m recipes.english.taxonomy ${vars.ili_map}
 
   - name: suggest
     help: Compare suggested labels with random ones.
@@ -206,7 +208,7 @@ commands:
   - name: speed
     help: Measure ours beside its peers, and draw the plot.
     script:
-      - python -m benchmarks.speed.compare --folder ${vars.wsd_eval} --plot docs/images/speed.png
+      - python -m benchmarks.speed.compare --folder ${vars.wsd_eval} --plots docs/images
   - name: training-cost
     help: Time training on the four words.
     script:
@@ -216,9 +218,9 @@ commands:
     script:
       - python -m benchmarks.speed.cascade
   - name: cascade-all-words
-    help: The cascade on the pipeline that wordnet-encoder built.
+    help: The cascade on the accurate model.
     script:
-      - python -m benchmarks.speed.cascade --model training/wordnet-encoder --folder ${vars.wsd_eval}
+      - python -m benchmarks.speed.cascade --model accurate --folder ${vars.wsd_eval}
   - name: scale
     help: Tag up to ten million words, on one and two processes and on Ray.
     script:

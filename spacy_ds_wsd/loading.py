@@ -12,6 +12,7 @@ from spacy.util import is_package, load_config
 from .config.presets import SOURCES, named_config
 from .errors import ConfigError, ModelError, WsdError, WsdWarning
 from .files import atomic_folder
+from .pipeline import bundled
 from .pipeline.component import SenseDisambiguator
 from .pipeline.factory import make_ds_wsd  # noqa: F401
 
@@ -77,8 +78,11 @@ def open_pipeline(
 ) -> Language:
     """A saved pipeline, on another `base` if one is given; without `model`, WordNet senses.
 
+    model: also a bundled model's name, unless a folder has it.
     overrides: settings of the component that need no training.
     """
+    if str(model) in bundled.NAMES and not Path(str(model)).is_dir():
+        return new_pipeline(base or BLANK_ENGLISH, {"model": str(model)}, **overrides)
     if isinstance(model, Path) and not (model.exists() or is_package(str(model))):
         raise ModelError(f"{model}: no such model. Make one with `ds-wsd train`.")
     nlp = load_pipeline(model or base or BLANK_ENGLISH)

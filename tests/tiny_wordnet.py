@@ -5,14 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.wordnet.models import ENCODER_SOURCES, build_model
-from recipes.wordnet.texts import gather_training
+from recipes.english.assembling import assemble, quantised, word_table
+from recipes.english.finder import finder_arrays, finder_of
+from recipes.english.texts import gather_training
 from spacy_ds_wsd.corpora.records import Mark, Record, Words
 from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
+from spacy_ds_wsd.sources.wordnet.convolutions import DILATIONS
 
 PARTS = {"n": ("noun", "NOUN"), "v": ("verb", "VERB"), "a": ("adj", "ADJ"), "r": ("adv", "ADV")}
-# Part of speech, lemma, hypernym and gloss. The corpus has no example of the crane that flies.
+# Part of speech, lemma, hypernym and gloss.
 SYNSETS = [
     ("n", "bird", 0, "a wild animal that can fly"),
     ("n", "machine", 1, "a heavy tool that can lift"),
@@ -70,9 +72,35 @@ def document(items):
     return Record(" ".join(words) + " ", marks, words=Words(words, [True] * len(words), pos=tags))
 
 
-def build(folder: Path, encoder):
+def network(lexicon):
+    """In place of a trained one: a query is the sentence's "wild" and "heavy", and a little of
+    the topic's. A sense's vector says which of the two its gloss has."""
+    keys, rows = word_table(["wild", "heavy"])
+    glosses = [[word in one[-1] for word in ("bird", "machine")] for one in SYNSETS]
+    first = np.eye(2, 6)
+    return {
+        "rows": lexicon.synsets,
+        **quantised("senses", 8.0 * np.array(glosses), 20),
+        "mentions": np.array([0.3]),
+        "keys": keys,
+        **quantised("words", np.eye(3, 2)[rows], 20),
+        "rarity": np.ones(3),
+        "convolutions": np.zeros((len(DILATIONS), 3, 2, 2)),
+        "convolutions_bias": np.zeros((len(DILATIONS), 2)),
+        "gate": np.zeros(2),
+        "gate_bias": np.zeros(1),
+        "target": 0 * first,
+        "sentence": 8 * first,
+        "topic": first / 4,
+        "bias": np.zeros(6),
+        "outer": np.zeros((4, 2)),
+    }
+
+
+def build(folder: Path):
     write_wordnet(folder)
-    lexicon, semcor = WordNetLexicon(WordNet(folder)), [document(sum(SENTENCES, ()))] * 12
-    training = gather_training(lexicon, semcor, encoder)
-    fully_tagged = np.arange(len(training.contexts.tokens.docs)) < len(semcor)
-    return build_model(training, fully_tagged, ENCODER_SOURCES)
+    lexicon, semcor = WordNetLexicon(WordNet(folder)), [document(sum(SENTENCES * 3, ()))] * 12
+    training = gather_training(lexicon, semcor, [])
+    finder = finder_of(lexicon, finder_arrays(training))
+    raw_counts = np.zeros(len(lexicon.senses))
+    return assemble(training, finder, raw_counts, {"convolutions": network(lexicon)})

@@ -1,6 +1,7 @@
 """An all-words model on the test sets of Raganato, Camacho-Collados and Navigli (2017)."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,16 +9,26 @@ from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation.grading import MOST_FREQUENT, Grade
 from spacy_ds_wsd.evaluation.metrics import grouped, scores
 from spacy_ds_wsd.evaluation.protocols import evaluate
-from spacy_ds_wsd.loading import open_pipeline
 from spacy_ds_wsd.report.scores import percent, print_table
 
 from ..common import run, save_metrics, wsd_eval
+from .models import BASES, open_model
 
 
-def as_raw_text(record: Record) -> Record:
+def title_case(text: str) -> str:
+    """Unlike `str.title`, it leaves the "s" of "it's" small, and acronyms whole."""
+    return re.sub(r"(?<![\w'])\w", lambda letter: letter[0].upper(), text)
+
+
+CASES = {"": str, ", in capitals": str.upper, ", in Title Case": title_case}
+
+
+def as_raw_text(record: Record, case: Callable[[str], str] = str) -> Record:
     """No tokens, lemmas or tags: the marks only say where the right answers lie."""
     marks = [replace(mark, lemma=None, pos=None) for mark in record.marks]
-    return replace(record, marks=marks, words=None)
+    text = case(record.text)
+    assert len(text) == len(record.text)
+    return replace(record, text=text, marks=marks, words=None)
 
 
 def breakdown(grades: Sequence[Grade], records: Sequence[Record]) -> dict[str, list[Grade]]:
@@ -32,14 +43,16 @@ def breakdown(grades: Sequence[Grade], records: Sequence[Record]) -> dict[str, l
     }
 
 
-def main(folder: Path, model: Path | None = None, test_set: str = "ALL", raw: bool = True) -> None:
+def main(folder: Path, model: str = "fast", test_set: str = "ALL", raw: bool = True) -> None:
     """A missed target counts as wrong, so with given targets accuracy equals F1."""
     records = wsd_eval(folder, test_set)
-    grades = evaluate(open_pipeline(model), records)
+    grades = evaluate(open_model(model), records)
     groups = {test_set: grades, **breakdown(grades, records)}
-    for base in ("en_core_web_sm", "blank:en") if raw else ():
-        nlp = open_pipeline(model, base)
-        groups[f"raw text, {base}"] = evaluate(nlp, map(as_raw_text, records), retag=True)
+    for base in BASES if raw else ():
+        nlp = open_model(model, base)
+        for name, case in CASES.items():
+            texts = (as_raw_text(record, case) for record in records)
+            groups[f"raw text, {base}{name}"] = evaluate(nlp, texts, retag=True)
     figures = {name: scores(group) for name, group in groups.items()}
     header = ["", "n", "F1", "first sense", "ECE", "top half", "set coverage", "set size", "found"]
     rows = [
@@ -56,8 +69,8 @@ def main(folder: Path, model: Path | None = None, test_set: str = "ALL", raw: bo
         ]
         for name, one in figures.items()
     ]
-    print_table(str(model or "The bundled model"), header, rows)
-    save_metrics(f"all-words-{model.name if model else 'bundled'}", figures)
+    print_table(model, header, rows)
+    save_metrics(f"all-words-{Path(model).name}", figures)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def on_four_words(rounds: int) -> dict[str, tuple[float, float]]:
     return {name: (accuracy[name], time) for name, time in seconds(trials, rounds).items()}
 
 
-def on_all_words(model: Path, folder: Path, rounds: int) -> dict[str, tuple[float, float]]:
+def on_all_words(model: str, folder: Path, rounds: int) -> dict[str, tuple[float, float]]:
     """F1 on the marked targets, and the time to tag every word of the same texts."""
     records, accuracy, trials = wsd_eval(folder), {}, {}
     for cascade in (None, 0.9, 0.5, 0.3):
@@ -58,7 +58,7 @@ def _name(cascade: float | None) -> str:
     return f"cascade {cascade}" if cascade else "always encoding"
 
 
-def main(model: Path | None = None, folder: Path | None = None, rounds: int = 3) -> None:
+def main(model: str | None = None, folder: Path | None = None, rounds: int = 3) -> None:
     """With an all-words `model` and the `folder` of its test sets, that model is measured."""
     title = "all-words" if model and folder else "four-words"
     figures = on_all_words(model, folder, rounds) if model and folder else on_four_words(rounds)

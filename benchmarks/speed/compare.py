@@ -1,7 +1,9 @@
 """Ours beside its peers: accuracy, throughput, latency, start-up time and memory."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +17,7 @@ from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation.protocols import CrossValidation, evaluate
 from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS
 from spacy_ds_wsd.loading import component_of, new_pipeline
+from spacy_ds_wsd.pipeline import bundled
 from spacy_ds_wsd.report.scores import percent, print_table
 from spacy_ds_wsd.training.settings import train_model
 
@@ -130,42 +133,48 @@ def lesk_accuracy(records: Sequence[Record], golds: Sequence[Sequence[str]]) -> 
 def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, float]]:
     """On the sentences of the all-words test sets, as `en_core_web_sm` tags them."""
     records, small = wsd_eval(folder), spacy.load("en_core_web_sm")
-    ours = spacy.blank("en", vocab=small.vocab)
-    wsd = ours.add_pipe("ds_wsd")
-    grades = evaluate(ours, records)
-    accuracy = {
-        "bundled": np.mean([one.right for one in grades]),
-        "Lesk": lesk_accuracy(records, [one.gold for one in grades]),
-    }
+    tools = {name: spacy.blank("en", vocab=small.vocab) for name in bundled.NAMES}
+    parts = {name: nlp.add_pipe("ds_wsd", config={"model": name}) for name, nlp in tools.items()}
+    grades = {name: evaluate(nlp, records) for name, nlp in tools.items()}
+    accuracy = {name: np.mean([one.right for one in found]) for name, found in grades.items()}
+    accuracy["Lesk"] = lesk_accuracy(records, [one.gold for one in grades["fast"]])
     texts = sentences(records)
     docs = list(small.pipe(texts))
-    for doc, tagged in zip(docs, ours.pipe([doc.copy() for doc in docs])):
+    for doc, tagged in zip(docs, tools["fast"].pipe([doc.copy() for doc in docs])):
         doc.spans["targets"] = [
             Span(doc, one.start, one.end, one.label_[-4].replace("s", "a"), span_id=one.id_)
             for one in tagged.spans["senses"]
         ]
-    results = measure({"bundled": ours, "Lesk": Lesk()}, docs, accuracy, rounds)
+    results = measure(tools | {"Lesk": Lesk()}, docs, accuracy, rounds)
     blank = spacy.blank("en")
     blank.add_pipe("ds_wsd")
     times = seconds(
         {
             "small": lambda: lambda: list(small.pipe(texts)),
-            "ours": on_copies(wsd.pipe, docs),
+            **{name: on_copies(wsd.pipe, docs) for name, wsd in parts.items()},
             "blank": lambda: lambda: list(blank.pipe(texts)),
             "small alone": lambda: lambda: list(map(small, texts[:ALONE])),
-            "ours alone": on_copies(lambda copies: map(wsd, copies), docs[:ALONE]),
+            **{
+                f"{name} alone": on_copies(partial(map, wsd), docs[:ALONE])
+                for name, wsd in parts.items()
+            },
         },
         rounds,
     )
     with TemporaryDirectory() as scratch:
         bare = cold_start(spacy.blank("en"), docs, Path(scratch))
-    return results, {
-        "bundled: share of en_core_web_sm's time": times["ours"] / times["small"],
-        "bundled: the same, one sentence at a time": times["ours alone"] / times["small alone"],
-        "bundled: blank pipeline, times as fast": (times["small"] + times["ours"]) / times["blank"],
-        "bundled: seconds added to start-up": results["bundled"].start_up_seconds - bare[0],
-        "bundled: megabytes added": results["bundled"].megabytes - bare[1],
+    ratios = {
+        "fast: blank pipeline, times as fast": (times["small"] + times["fast"]) / times["blank"]
     }
+    for name in parts:
+        ratios |= {
+            f"{name}: share of en_core_web_sm's time": times[name] / times["small"],
+            f"{name}: the same, one sentence at a time": times[f"{name} alone"]
+            / times["small alone"],
+            f"{name}: seconds added to start-up": results[name].start_up_seconds - bare[0],
+            f"{name}: megabytes added": results[name].megabytes - bare[1],
+        }
+    return results, ratios
 
 
 def show(title: str, results: dict[str, Result], peer: str) -> None:
@@ -191,22 +200,23 @@ def main(
     words: bool = True,
     encoders: bool = True,
     rounds: int = 5,
-    plot: Path | None = None,
+    plots: Path | None = None,
 ) -> None:
-    """folder: that of the all-words test sets. Without it, the bundled model is left out."""
+    """folder: that of the all-words test sets. Without it, the bundled models are left out."""
+    os.environ["OMP_NUM_THREADS"] = "1"  # which onnxruntime's sessions follow
     tables, ratios = {}, {}
     if words:
         tables["Four words"] = trained_words(rounds, encoders)
         show("Four words", tables["Four words"], "scikit-learn")
     if folder:
-        # Ours takes a fraction of a second here, so a steady median needs more rounds.
+        # `fast` takes a fraction of a second here, so a steady median needs more rounds.
         tables["All words"], ratios = all_words(folder, 4 * rounds)
         show("All words", tables["All words"], "Lesk")
         print_table("", ["", ""], [[name, f"{value:.3f}"] for name, value in ratios.items()])
     figures = {title: {k: asdict(v) for k, v in table.items()} for title, table in tables.items()}
     save_metrics("speed", figures | {"ratios": ratios})
-    if plot:
-        draw(figures, plot)
+    for title, table in figures.items() if plots else ():
+        draw(title, table, plots / f"{title.lower().replace(' ', '-')}.png")
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ import spacy
 from safetensors.numpy import save
 
 from benchmarks.common import run
-from recipes.wordnet.notices import licence_notices
-from recipes.wordnet.semcor import read_semcor
+from recipes.english.notices import licence_notices
+from recipes.english.semcor import read_semcor
 from spacy_ds_wsd.config.blocks import resolve
 from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.corpora.records import Record

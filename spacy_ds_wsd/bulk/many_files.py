@@ -77,7 +77,7 @@ def _run(
 
 def _absolute(name: str | Path | None) -> str | Path | None:
     """A cluster's workers have another working folder."""
-    return Path(name).resolve() if name and Path(name).exists() else name
+    return Path(name).resolve() if name and Path(name).is_dir() else name
 
 
 def _clear_drafts(shards: Sequence[Shard]) -> None:

@@ -22,7 +22,8 @@ _BASE = "A spaCy pipeline's name or path, blank:xx, or auto (en_core_web_sm if i
 Base = Annotated[str, Option(help=_BASE)]
 OtherBase = Annotated[str | None, Option(help=f"{_BASE} It replaces a saved model's own.")]
 Model = Annotated[
-    Path | None, Option(help="A trained pipeline's folder. Without it: WordNet senses.")
+    Path | None,
+    Option(help="A trained pipeline's folder; or fast (the default) or accurate, for WordNet."),
 ]
 Inventory = Annotated[
     Path | None, Option(help="A file of terms and senses, with definitions and cue words.")

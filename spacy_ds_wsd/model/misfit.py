@@ -35,6 +35,11 @@ def fit_misfit(held_out: HeldOut, probs: Floats) -> Floats:
 
     weights = []
     for fitting, hidden in zip(signs(right | ~right), signs(~right)):
+        if not len(fitting) or not len(hidden):  # then only the assumed share is known
+            weights.append(
+                np.eye(fitting.shape[1])[-1] * np.log(UNLISTED_SHARE / (1 - UNLISTED_SHARE))
+            )
+            continue
         shares = {0: (1 - UNLISTED_SHARE) / len(fitting), 1: UNLISTED_SHARE / len(hidden)}
         regression = LogisticRegression(
             C=1e4, fit_intercept=False, class_weight=shares, tol=1e-7, max_iter=1000

@@ -36,7 +36,7 @@ from ..training.settings import TrainingSettings, train_model, upstream_of
 from ..views.contexts import Encoder
 from . import finding
 from .annotation import annotate
-from .bundled import bundled_model
+from .bundled import bundled_model, check_model_name
 from .extensions import register_extensions
 from .finding import find_targets
 from .languages import language_model
@@ -62,18 +62,21 @@ class SenseDisambiguator(Pipe):
         spans_key: str,
         folds: int,
         seed: int,
+        model: str = "fast",
     ) -> None:
         if not 0 < coverage < 1:
             raise ConfigError(f"`coverage` must lie between 0 and 1, not {coverage}.")
         for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
             if not 0 <= value <= 1:
                 raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
+        check_model_name(model, vocab.lang)
         register_extensions()
         self.vocab, self.name = vocab, name
         sources = sources if isinstance(sources, str) else checked_sources(sources)
         self.settings = TrainingSettings(sources, as_encoder(encoder), folds, seed, spans_key)
         self.combiner, self.coverage, self.cascade = as_combiner(combiner), coverage, cascade
         self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
+        self.bundled = model
         self.trained: Model | None = None
         self._fitted_here = False
         self._warned: set[str] = set()
@@ -82,7 +85,7 @@ class SenseDisambiguator(Pipe):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()  # a process that unpickles may never have built a pipeline
-        self.__dict__.update(state)
+        self.__dict__.update({"bundled": "fast"} | state)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pipe.__new__, (type(self),), self.__dict__ | {"_pipeline": None, "_checked": []}
@@ -103,7 +106,7 @@ class SenseDisambiguator(Pipe):
         if own and not self.wordnet:
             return own
         language = self.vocab.lang
-        return [*own, bundled_model() if language == "en" else language_model(language)]
+        return [*own, bundled_model(self.bundled) if language == "en" else language_model(language)]
 
     @property
     def attrs(self) -> list[int]:

@@ -4,11 +4,32 @@ from spacy import registry
 from spacy.attrs import LOWER
 
 from ..sources.wordnet.collocations import Likelihood
+from ..sources.wordnet.convolutions import Convolutions
 from ..sources.wordnet.encoded import GlossProjection, SynsetCentroids
+from ..sources.wordnet.frequency import SenseFrequency
 from ..sources.wordnet.patterns import SensePatterns
 from ..sources.wordnet.rank import SenseRank
 from ..sources.wordnet.topic import GlossTopic
+from ..sources.wordnet.transformer import Transformer
 from ..views.local import Patterns
+
+
+@registry.misc("ds_wsd.SenseFrequency.v1")
+def sense_frequency(weight: float = 0.4) -> SenseFrequency:
+    return SenseFrequency(weight)
+
+
+@registry.misc("ds_wsd.Convolutions.v1")
+def convolutions(weight: float = 0.6) -> Convolutions:
+    return Convolutions(weight)
+
+
+@registry.misc("ds_wsd.Transformer.v1")
+def transformer(weight: float = 0.8) -> Transformer:
+    return Transformer(weight)
+
+
+# The rest are in all-words pipelines that were built with version 0.1.0.
 
 
 @registry.misc("ds_wsd.SenseRank.v1")

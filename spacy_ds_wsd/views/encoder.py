@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +35,14 @@ RUNNING_TEXT = "/running text"
 _LOADING = threading.Lock()
 
 
-def _open_tokenizer(path: Path) -> tuple[Callable[..., Any], Callable[[int], str] | None]:
+def open_tokenizer(description: str) -> tuple[Callable[..., Any], Callable[[int], str] | None]:
     """Its `encode`, unpadded and uncut; and unless it is WordPiece, which ignores spaces, each
     piece's text. transformers still holds many users to tokenizers 0.x."""
-    from tokenizers import Tokenizer
-
-    tokenizer: Any = Tokenizer.from_file(str(path))
+    try:
+        from tokenizers import Tokenizer
+    except ImportError as error:
+        raise _missing_extra() from error
+    tokenizer: Any = Tokenizer.from_str(description)
     minds_spaces = type(tokenizer.model).__name__ != "WordPiece"
     if hasattr(tokenizer, "compile"):
         tokenizer = tokenizer.compile()
@@ -74,7 +77,7 @@ class _Network:
         self.session = open_graph(model, threads)
         self.inputs = [node.name for node in self.session.get_inputs()]
         self.output = self.session.get_outputs()[0].name
-        self._encode, piece_text = _open_tokenizer(tokenizer)
+        self._encode, piece_text = open_tokenizer(tokenizer.read_text(encoding="utf-8"))
         self.running_text = piece_text and RunningText(self.split, piece_text)
         digest = hashlib.sha256(tokenizer.read_bytes())
         with model.open("rb") as stream:
@@ -268,6 +271,11 @@ class OnnxEncoder(Encoder):
             raise ModelError(f"The encoder {self.name!r} is no folder, and {advice}") from error
 
 
+def require_extra() -> None:
+    if not all(map(find_spec, ("onnxruntime", "tokenizers"))):
+        raise _missing_extra()
+
+
 def _missing_extra() -> ConfigError:
     return ConfigError('The encoder needs an extra: pip install "spacy-ds-wsd[encoder]"')
 
@@ -288,8 +296,6 @@ def _load(encoder: OnnxEncoder, threads: int, process: int | None, place: Path) 
     model, tokenizer = encoder.paths(download=False)
     try:
         network = _Network(model, tokenizer, threads)
-    except ImportError as error:
-        raise _missing_extra() from error
     except ConfigError:
         raise
     except Exception as error:  # onnxruntime's, or the tokenizer's

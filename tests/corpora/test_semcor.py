@@ -1,4 +1,4 @@
-from recipes.wordnet.semcor import read_semcor
+from recipes.english.semcor import read_semcor
 from spacy_ds_wsd.corpora.nltk_data import find_corpus, open_corpus
 from spacy_ds_wsd.corpora.records import Mark
 

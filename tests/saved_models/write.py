@@ -72,9 +72,9 @@ def main() -> None:
         for kind, settings in KINDS.items():
             save(kind, train(data, **settings), texts[60:70])
         data.unlink()
-        nlp = new_pipeline("blank:en", encoder=KINDS["encoder"]["encoder"])
+        nlp = new_pipeline("blank:en")
         wsd, scratch = component_of(nlp), Path(stack.enter_context(TemporaryDirectory()))
-        wsd.trained = tiny_wordnet.build(scratch, wsd.settings.encoder)
+        wsd.trained = tiny_wordnet.build(scratch)
         save("all-words", nlp, tiny_wordnet.TEXTS)
 
 

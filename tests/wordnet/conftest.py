@@ -19,3 +19,11 @@ def tagged(small_english):
 @pytest.fixture(params=["blank", "tagged"])
 def english(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def accurate():
+    pytest.importorskip("onnxruntime")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("ds_wsd", config={"model": "accurate"})
+    return nlp

@@ -44,10 +44,12 @@ def test_every_name_key_and_supersense_is_nltks(nltk_wordnet):
     assert all(nltk_wordnet.synset(name).name() == name for name in set(finder.inventory.senses))
 
 
-def test_the_model_is_small_and_has_its_notices():
-    assert sum(path.stat().st_size for path in bundled.FOLDER.iterdir()) <= 25e6
-    notices = (bundled.FOLDER / "LICENSES.txt").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("name", "size"), [("fast", 25e6), ("accurate", 55e6)])
+def test_the_models_are_small_and_have_their_notices(name, size):
+    assert sum(path.stat().st_size for path in (bundled.DATA / name).iterdir()) <= size
+    notices = (bundled.DATA / name / "LICENSES.txt").read_text(encoding="utf-8")
     assert "WordNet 3.0 Copyright 2006" in notices and "Semantic Concordance" in notices
+    assert "Apache License" in notices and "Wikinews" in notices
 
 
 def test_it_loads_only_when_it_first_tags():

@@ -1,4 +1,4 @@
-"""What the all-words sources share. `recipes/wordnet` fits them."""
+"""What the all-words sources share. `recipes/english` fits those of the bundled models."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ class Prebuilt(Source):
     """A source that only a recipe fits."""
 
     def fit(self, training: Training) -> Arrays:
-        raise ConfigError("This source is fitted by `spacy project run wordnet` only.")
+        raise ConfigError("This source is fitted by the recipe of a bundled model only.")
 
 
 def sense_scores(arrays: Arrays, contexts: Contexts, by_target: Floats) -> Floats:

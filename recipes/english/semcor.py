@@ -40,7 +40,10 @@ _PUNCTUATION = {
 
 
 def read_semcor(root: Path | zipfile.Path) -> Iterator[Record]:
-    """One record a file. Labels are the file's sense keys, some not in WordNet 3.0."""
+    """One record a file. Labels are the file's sense keys, some not in WordNet 3.0.
+
+    Its field `names` has the start, end (in words) and kind of each name that has no sense.
+    """
     parts = [part for part in _PARTS if (root / part / "tagfiles").exists()]
     if not parts:
         raise DataError(f"{root}: not SemCor's top folder, which holds brown1/tagfiles")
@@ -57,7 +60,7 @@ def _record(sentences: Iterator[Element], place: str, group: str) -> Record:
     tags: list[str] = []
     pos: list[str] = []
     starts: list[bool] = []
-    marks = []
+    marks, names = [], []
     at = 0
     for sentence in sentences:
         first = len(words)
@@ -81,7 +84,9 @@ def _record(sentences: Iterator[Element], place: str, group: str) -> Record:
             if lemma and senses and token.get("pn") is None:
                 keys = tuple(dict.fromkeys(join_key(lemma, sense) for sense in senses.split(";")))
                 marks.append(Mark(at, end, keys, lemma, TAG_OF_PART.get(split_key(keys[0])[1])))
+            if token.get("pn") is not None:
+                names.append((len(words) - len(pieces), len(words), token.get("pn")))
             at = end + 1
     spaces = [index < len(words) for index in range(1, len(words) + 1)]
     tokens = Words(words, spaces, tags, pos, sent_starts=starts)
-    return Record(" ".join(words), marks, place, tokens, group=group)
+    return Record(" ".join(words), marks, place, tokens, group=group, fields={"names": names})

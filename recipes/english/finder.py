@@ -15,10 +15,10 @@ from spacy_ds_wsd.finders.word_classes import N_CLASSES, NO_TARGET, class_featur
 from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.learn.index import KeyIndex
 from spacy_ds_wsd.lexicon.base import Form
-from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS, entry_name, file_number, split_key
+from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS, file_number, split_key
 from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 
-from .training_set import WordNetTraining
+from .texts import WordNetTraining
 
 # How many sightings' worth the guesses count, where SemCor has counts to correct them.
 READING_PRIOR, WHOLE_PRIOR = 2.0, 3.0
@@ -27,8 +27,8 @@ MIN_FEATURE_COUNT = 3
 NEVER_TARGETS = ("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "not", "n't")
 
 
-def fit_finder(training: WordNetTraining, fully_tagged: Bools) -> WordNetFinder:
-    """fully_tagged: for each document, whether all its content words have senses."""
+def finder_arrays(training: WordNetTraining) -> Arrays:
+    fully_tagged = training.fully_tagged
     lexicon, forms = training.lexicon, training.lexicon.spellings
     readings = {w: one for w, one in forms.by_words.items() if any(map(str.isalpha, "".join(w)))}
     seen = _sightings(training)
@@ -36,6 +36,11 @@ def fit_finder(training: WordNetTraining, fully_tagged: Bools) -> WordNetFinder:
     arrays = _spelling_arrays(readings, lexicon, seen, whole)
     first_pass = Spellings(arrays)
     arrays["whole"] = _counted_whole(first_pass, training, fully_tagged)
+    classes = _fit_classes(first_pass, training, fully_tagged)
+    return prefixed("spellings", arrays) | prefixed("classes", classes)
+
+
+def finder_of(lexicon: WordNetLexicon, arrays: Arrays) -> WordNetFinder:
     lexnames = {
         file_number(split_key(sense.key)[2]): lexicon.wordnet.synsets[sense.synset].lexname
         for sense in lexicon.senses
@@ -43,11 +48,8 @@ def fit_finder(training: WordNetTraining, fully_tagged: Bools) -> WordNetFinder:
     state = {
         "keys": [split_key(sense.key)[2] for sense in lexicon.senses],
         "lexnames": [lexnames[number] for number in range(len(lexnames))],
-        "irregular": {entry_name(lemma, pos): one for (lemma, pos), one in forms.irregular.items()},
     }
-    classes = _fit_classes(first_pass, training, fully_tagged)
-    stored = prefixed("spellings", arrays) | prefixed("classes", classes)
-    return WordNetFinder(lexicon.inventory, state, stored)
+    return WordNetFinder(lexicon.inventory, state, arrays)
 
 
 def _sightings(training: WordNetTraining) -> Counter[tuple[int, int]]:

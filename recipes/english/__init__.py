@@ -1,0 +1,1 @@
+"""How the bundled English models are made. `build.py` lists the stages."""

@@ -1,0 +1,83 @@
+"""Putting trained networks into a model, with the same fitting as a user's own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.strings import get_string_id
+
+import spacy_ds_wsd.pipeline.registered_wordnet  # noqa: F401
+from spacy_ds_wsd.config.blocks import filled, resolve
+from spacy_ds_wsd.config.presets import block
+from spacy_ds_wsd.evidence.arrays import Arrays, Floats, Ints
+from spacy_ds_wsd.finders.base import Finder
+from spacy_ds_wsd.model.model import Model
+from spacy_ds_wsd.sources.base import Predictor, Source, Training
+from spacy_ds_wsd.training.fitting import NEVER_HELD_OUT, fit_ensemble
+from spacy_ds_wsd.views.features import hash_keys
+
+from .frequency import FitSenseFrequency
+from .texts import WordNetTraining
+
+BLOCKS = {
+    "frequency": block("SenseFrequency"),
+    "convolutions": block("Convolutions"),
+    "transformer": block("Transformer"),
+}
+# The combiner is fitted on the held-out written sentences, whose senses are often rare, and on
+# so many of SemCor's held-out targets: with several senses, and with one.
+JUDGED_AMBIGUOUS, JUDGED_PLAIN = 5000, 500
+
+
+@dataclass(frozen=True)
+class Trained(Source):
+    """A network, which has never seen what is held out."""
+
+    source: Source
+    arrays: Arrays
+
+    def __post_init__(self) -> None:
+        shown = "weight", "attrs", "uses_encoder", "gives_fit"
+        vars(self).update({name: getattr(self.source, name) for name in shown})
+
+    def fit(self, training: Training) -> Arrays:
+        return self.arrays
+
+    def load(self, arrays: Arrays) -> Predictor:
+        return self.source.load(arrays)
+
+
+def assemble(
+    training: WordNetTraining, finder: Finder, raw_counts: Floats, networks: Mapping[str, Arrays]
+) -> Model:
+    """networks: the arrays of each, by its name in `BLOCKS`."""
+    blocks = {name: BLOCKS[name] for name in ("frequency", *networks)}
+    plain, contexts = resolve(blocks), training.contexts
+    sources = {
+        "frequency": FitSenseFrequency(plain["frequency"].weight, raw_counts),
+        **{name: Trained(plain[name], arrays) for name, arrays in networks.items()},
+    }
+    held, running = training.kept_back[contexts.docs], training.in_running_text(contexts)
+    judged, random = held & ~running, np.random.default_rng(0)
+    for ambiguous, count in ((True, JUDGED_AMBIGUOUS), (False, JUDGED_PLAIN)):
+        rows = np.flatnonzero(held & running & ((contexts.frames.sizes > 1) == ambiguous))
+        judged[random.permutation(rows)[:count]] = True
+    ensemble = fit_ensemble(sources, training, np.where(held, 0, NEVER_HELD_OUT), judged)
+    return Model(finder, ensemble, None, {"names": list(blocks), "sources": filled(blocks)})
+
+
+def quantised(name: str, vectors: Floats, steps: float, coarse: Ints | int = 1) -> Arrays:
+    """As int8, with `steps` levels to a standard deviation. Fewer levels compress better.
+
+    coarse: for each row, how many levels are merged.
+    """
+    scale, merged = float(vectors.std()) / steps, np.reshape(coarse, (-1, 1))
+    levels = (np.rint(vectors / scale / merged) * merged).clip(-127, 127)
+    return {name: levels.astype(np.int8), f"{name}_scale": np.array([scale], np.float32)}
+
+
+def word_table(words: Sequence[str]) -> tuple[Ints, Ints]:
+    """The words' sorted keys, and the word that each stands for. The last is for no word."""
+    ids = np.array([*map(get_string_id, words)], dtype=np.uint64)
+    keys, firsts = np.unique(hash_keys(ids), return_index=True)
+    return keys, np.append(firsts, len(words))

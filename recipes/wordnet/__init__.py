@@ -1,1 +1,0 @@
-"""Building the English all-words models from SemCor and WordNet."""
