@@ -22,7 +22,7 @@ workflows:
   wordnet: [build-wordnet]
   accuracy: [table-one-variants, four-words, senseval3, novelty, views]
   bert: [export-bert, bert-layers, bert-test]
-  all-words: [score-wordnet, present-day, ignorance]
+  all-words: [score-wordnet, present-day, ignorance, relations]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
   glossary: [glossary-mixes, glossary-scale, russian]
   languages: [languages-download, languages-score, languages-speed]
@@ -85,6 +85,10 @@ commands:
     help: Hide the right sense, and see whether their ignorance rises.
     script:
       - python -m benchmarks.all_words.ignorance ${vars.wsd_eval} fast accurate
+  - name: relations
+    help: Check the calibration of is_a and same_sense on held-out SemCor.
+    script:
+      - python -m benchmarks.all_words.relations fast accurate
 
   - name: four-words
     help: Cross-validate default and encoder on the four words.

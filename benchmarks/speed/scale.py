@@ -28,6 +28,7 @@ from spacy_ds_wsd.loading import (
 from ..common import four_words, run, save_metrics
 
 SHARDS = 20
+LONG_LINE = 10_000_000  # characters
 # A child starts with its parent's peak memory, so the parent must be a small process.
 METER = """
 import resource, subprocess, sys, time
@@ -100,6 +101,7 @@ def growth(
         "memory, large over small": costs["large"].megabytes / costs["small"].megabytes,
         "time a word, large over small": per_word("large") / per_word("small"),
         "time, one document over its tenths": net("one document") / net("its tenths"),
+        "megabytes for one line of 10 MB": costs["long line"].megabytes,
         "speed-up of two processes, median": median(speed_ups),
         "the same, lowest": min(speed_ups),
         "the same, highest": max(speed_ups),
@@ -153,7 +155,9 @@ def main(
         step = characters // 10
         tenths = (document[at : at + step] for at in range(0, characters, step))
         files["its tenths"] = write(folder / "tenths.jsonl", tenths)
-        sizes |= {"one document": n_words, "its tenths": n_words}
+        line = " ".join(lines(texts, LONG_LINE // 4))[:LONG_LINE]
+        files["long line"] = write(folder / "line.jsonl", [line])
+        sizes |= {"one document": n_words, "its tenths": n_words, "long line": len(line.split())}
         runs: dict[str, list[Any]] = {"four terms": ["--model", model], "all words": []}
         for title, options in runs.items():
             print(f"{title}, blank pipeline (words, time, peak memory)")

@@ -26,7 +26,8 @@ DILATIONS = (1, 2)
 STEP_WORDS = 1500
 # The share of words that are read as unknown ones.
 WORD_DROPOUT = 0.04
-SETTINGS = dict(lr=3e-3, words=0.05, senses=0.03, query=0.5)
+# The learning rates of the layers, and of each word's and each sense's own correction.
+RATE, WORD_RATE, SENSE_RATE = 3e-3, 0.05, 0.03
 
 
 @dataclass(frozen=True)
@@ -145,13 +146,11 @@ class FastStudent(nn.Module):
     def optimisers(self) -> list[torch.optim.Optimizer]:
         dense = [weight for name, weight in self.named_parameters() if not name.startswith("own")]
         tables = [
-            {"params": self.own_words.parameters(), "lr": SETTINGS["words"]},
-            {"params": self.own_senses.parameters(), "lr": SETTINGS["senses"]},
+            {"params": self.own_words.parameters(), "lr": WORD_RATE},
+            {"params": self.own_senses.parameters(), "lr": SENSE_RATE},
         ]
         return [
-            torch.optim.AdamW(
-                dense, SETTINGS["lr"], betas=(0.9, 0.98), weight_decay=0.03, fused=True
-            ),
+            torch.optim.AdamW(dense, RATE, betas=(0.9, 0.98), weight_decay=0.03, fused=True),
             torch.optim.Adagrad(tables, initial_accumulator_value=1e-7),
         ]
 

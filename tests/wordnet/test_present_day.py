@@ -1,4 +1,3 @@
-
 import pytest
 import spacy
 from spacy.tokens import Span
