@@ -17,6 +17,7 @@ from .features import WIDTH
 from .graphs import Transformer
 from .losses import Candidates
 from .pieces import Pieces
+from .precision import half_precision
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 # Each step joins two groups of windows, of about this many pieces each.
@@ -106,8 +107,9 @@ def steps(
     student: AccurateStudent, syllabus: Syllabus, groups: Sequence[Group]
 ) -> list[Callable[[], Tensor]]:
     def group_loss(lesson: Lesson, pieces: Pieces, windows: Ints) -> Tensor:
-        rows, states = student.at_targets(pieces, windows)
-        queries, taught = student.head(states), lesson.queries[rows]
+        with half_precision():
+            rows, states = student.at_targets(pieces, windows)
+        queries, taught = student.head(states.float()), lesson.queries[rows]
         listed = Candidates.of(lesson.passages.entries[rows], syllabus.synsets)
         fits = listed.fits(queries, syllabus.vectors[listed.synsets])
         # Each query says far more than its few fits do (Romero et al. 2015).

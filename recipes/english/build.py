@@ -1,7 +1,7 @@
 """Build the two bundled models. Stop it at any time: it goes on from its last checkpoint.
 
 1. Frozen BERT reads SemCor, WordNet's examples, the written corpus and some raw text.
-2. The teacher learns a query for each target, and a vector for each sense.
+2. The teacher, a mean of several heads, learns a query for each target, and a vector for each sense.
 3. The accurate student learns the teacher's queries.
 4. It reads far more raw text, and the fast student learns from both.
 5. Each gets the prior, the finder and a combiner, and replaces the package's model.
@@ -31,7 +31,7 @@ from .materials import RAW_TAUGHT, Materials
 from .notices import licence_notices
 from .work import kept
 
-TEACHER_EPOCHS, FAST_EPOCHS = 3, 3
+TEACHER_HEADS, TEACHER_EPOCHS, FAST_EPOCHS = 3, 3, 3
 # How many further shards of raw text the accurate student reads for the fast one.
 RAW_RELAYED = 40
 NETWORKS = {"fast": ("convolutions",), "accurate": ("convolutions", "transformer")}
@@ -46,22 +46,30 @@ class Build(Materials):
         def make() -> Arrays:
             texts = {name: self.encoded(name) for name in self.taught}
             examples = Examples.gather(list(texts.values()), self.synsets)
-            torch.manual_seed(0)
-            network = teacher.Teacher(self.synsets, self.glosses)
-
-            def trained() -> Arrays:
-                _show("teacher", enumerate(teacher.train(network, examples, TEACHER_EPOCHS), 1))
-                return {name: weight.numpy() for name, weight in network.state_dict().items()}
-
-            weights = kept(self.folder / "teacher.npz", trained)
-            network.load_state_dict({name: torch.tensor(one) for name, one in weights.items()})
-            return {
-                "vectors": network.all_vectors(examples),
-                "prior": examples.frequencies(self.synsets, examples.folds >= 0)[:, 0],
-                **{name: network.all_queries(text.features) for name, text in texts.items()},
-            }
+            members = [
+                {
+                    "vectors": network.all_vectors(examples),
+                    **{name: network.all_queries(text.features) for name, text in texts.items()},
+                }
+                for network in (self.head(examples, seed) for seed in range(TEACHER_HEADS))
+            ]
+            prior = examples.frequencies(self.synsets, examples.folds >= 0)[:, 0]
+            return teacher.averaged(members) | {"prior": prior}
 
         return kept(self.folder / "answers.npz", make)
+
+    def head(self, examples: Examples, seed: int) -> teacher.Teacher:
+        torch.manual_seed(seed)
+        network = teacher.Teacher(self.synsets, self.glosses)
+
+        def trained() -> Arrays:
+            losses = teacher.train(network, examples, TEACHER_EPOCHS, seed)
+            _show(f"teacher {seed}", enumerate(losses, 1))
+            return {name: weight.numpy() for name, weight in network.state_dict().items()}
+
+        weights = kept(self.folder / f"teacher-{seed}.npz", trained)
+        network.load_state_dict({name: torch.tensor(one) for name, one in weights.items()})
+        return network
 
     @cached_property
     def lessons(self) -> dict[str, Lesson]:

@@ -19,6 +19,7 @@ from .distilling import Lesson, Syllabus
 from .features import TOPIC_REACH
 from .losses import Candidates
 from .passages import SENTENCE_ENDS
+from .precision import half_precision
 from .static import StaticVectors, components, projected
 
 WIDTH, HIDDEN = 128, 256
@@ -164,7 +165,10 @@ def steps(
         rows, stream = reader.stream(windows)
         passages = reader.lesson.passages
         listed = Candidates.of(passages.entries[rows], syllabus.synsets)
-        fits = listed.fits(student(stream), student.sense_vectors(torch.from_numpy(listed.synsets)))
+        with half_precision():
+            queries = student(stream)
+            vectors = student.sense_vectors(torch.from_numpy(listed.synsets))
+        fits = listed.fits(queries.float(), vectors)
         return (
             2
             * syllabus.loss(listed, fits, reader.lesson.queries[rows], passages.senses[rows])

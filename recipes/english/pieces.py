@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from transformers import AutoTokenizer
@@ -14,6 +15,7 @@ from .passages import Passages
 
 # BERT and MiniLM share it.
 TOKENIZER = "google-bert/bert-base-uncased"
+_open_tokenizer = cache(AutoTokenizer.from_pretrained)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Batch:
 class Pieces:
     def __init__(self, passages: Passages) -> None:
         self.passages = passages
-        tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
+        tokenizer = _open_tokenizer(TOKENIZER)
         split = tokenizer(passages.vocabulary.tolist(), add_special_tokens=False).input_ids
         split = [ids[:MAX_WORD_PIECES] or [tokenizer.unk_token_id] for ids in split]
         self.by_word, self.ids = Ragged(np.array([*map(len, split)])), np.concatenate(split)

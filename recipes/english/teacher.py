@@ -5,26 +5,27 @@ its gloss, its examples and its relatives. In training, the examples and counts 
 folds than the targets, so the head learns how far to trust a sense seen once or never.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, embedding_bag, gelu
 
-from spacy_ds_wsd.evidence.arrays import Floats, Ints
+from spacy_ds_wsd.evidence.arrays import Arrays, Floats, Ints
 
 from .features import KEPT, N_FOLDS, WIDTH, Examples, Register
 from .losses import Candidates, hiding_loss
+from .precision import half_precision
 from .synsets import Synsets
 
 BATCH, HIDDEN = 256, 512
 # An epoch shows a sense about this often at most.
 MAX_SIGHTINGS = 60
 HIDING = 0.3
-DROPOUT, WEIGHT_DECAY = 0.3, 0.1
+DROPOUT, WEIGHT_DECAY = 0.33, 0.1
 # The vectors of single synsets overfit unless they learn slowly.
-RATE, KIN_RATE = 1.5e-3, 0.0015
+RATE, KIN_RATE = 1.5e-3, 0.0025
 
 # In running text, what a synset's number of examples says must come from its vector.
 _FREE = torch.tensor([[1, 1, 0, 0], [1, 1, 1, 1], [1, 1, 1, 1]])
@@ -54,7 +55,7 @@ class Teacher(nn.Module):
         return 3 * self.direct(features) + self.outer(inner) / 2
 
     def vectors(self, synsets: Ints, centroids: Tensor) -> Tensor:
-        known = torch.cat([centroids[synsets], self.glosses[synsets].float()], dim=1)
+        known = torch.cat([centroids[synsets].float(), self.glosses[synsets].float()], dim=1)
         kinship = self.synsets.kinship[synsets]
         rows, places = map(
             torch.from_numpy, np.unique(kinship.indices.astype(int), return_inverse=True)
@@ -72,8 +73,10 @@ class Teacher(nn.Module):
     ) -> Tensor:
         frames, senses = self.synsets.frames, examples.senses[rows]
         listed = Candidates.of(frames.rows[senses], self.synsets)
-        queries = self.queries(torch.from_numpy(examples.features[rows]))
-        fits = listed.fits(queries, self.vectors(listed.synsets, centroids))
+        with half_precision():
+            queries = self.queries(torch.from_numpy(examples.features[rows]))
+            vectors = self.vectors(listed.synsets, centroids)
+        fits = listed.fits(queries.float(), vectors)
         trust = (self.trust * _FREE)[listed.frames.spread(examples.registers[rows])]
         priors = (trust * torch.from_numpy(frequencies[listed.senses])).sum(1)
         slots = torch.from_numpy(frames.slots[senses])
@@ -97,9 +100,9 @@ class Teacher(nn.Module):
         return torch.cat([self.vectors(part, centroids) for part in parts]).numpy()
 
 
-def train(teacher: Teacher, examples: Examples, epochs: int) -> Iterator[float]:
+def train(teacher: Teacher, examples: Examples, epochs: int, seed: int) -> Iterator[float]:
     """Yields each epoch's mean loss."""
-    synsets, random = teacher.synsets, np.random.default_rng(0)
+    synsets, random = teacher.synsets, np.random.default_rng(seed)
     usable = examples.labelled & (synsets.sizes[synsets.frames.rows[examples.senses]] > 1)
     chances = usable * (MAX_SIGHTINGS / np.bincount(examples.senses)[examples.senses]) ** 0.7
     dense = [one for name, one in teacher.named_parameters() if name not in ("kin.weight", "trust")]
@@ -110,13 +113,18 @@ def train(teacher: Teacher, examples: Examples, epochs: int) -> Iterator[float]:
     )
     steps = epochs * chances.clip(max=1)[examples.folds >= 0].sum() / BATCH
     schedule = torch.optim.lr_scheduler.LambdaLR(optimisers[0], lambda step: ramp(step / steps))
+    others = [(examples.folds != fold) & (examples.folds >= 0) for fold in range(N_FOLDS)]
+    known = [
+        (
+            torch.from_numpy(examples.centroids(synsets, one)).half(),
+            examples.frequencies(synsets, one),
+        )
+        for one in others
+    ]
     for _ in range(epochs):
         teacher.train()
         losses = []
-        for fold in range(N_FOLDS):
-            others = (examples.folds != fold) & (examples.folds >= 0)
-            centroids = torch.from_numpy(examples.centroids(synsets, others))
-            frequencies = examples.frequencies(synsets, others)
+        for fold, (centroids, frequencies) in enumerate(known):
             drawn = (examples.folds == fold) & (random.random(len(chances)) < chances)
             for rows in np.array_split(
                 random.permutation(np.flatnonzero(drawn)), drawn.sum() // BATCH
@@ -129,6 +137,21 @@ def train(teacher: Teacher, examples: Examples, epochs: int) -> Iterator[float]:
                 schedule.step()
                 losses.append(loss.item())
         yield float(np.mean(losses))
+
+
+def averaged(members: Sequence[Arrays]) -> Arrays:
+    """One teacher whose fits are nearly the mean of the members'.
+
+    Each has `vectors`, and queries under other names. Laid side by side, they give the sum of the
+    fits exactly. Both are then projected on the main axes of the queries.
+    """
+    joined = {name: np.hstack([one[name] for one in members]) for name in members[0]}
+    sample = np.vstack([joined[name][::10] for name in joined if name != "vectors"]).astype(float)
+    axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :WIDTH]
+    # Back into the first member's axes, where no dimension is much larger than another.
+    left, _, right = np.linalg.svd(axes[:WIDTH].T)
+    axes = (axes @ left @ right / np.sqrt(len(members))).astype(np.float32)
+    return {name: (one.astype(np.float32) @ axes).astype(one.dtype) for name, one in joined.items()}
 
 
 def ramp(progress: float) -> float:
