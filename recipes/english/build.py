@@ -1,7 +1,7 @@
 """Build the two bundled models. Stop it at any time: it goes on from its last checkpoint.
 
 1. Frozen BERT reads SemCor, WordNet's examples, the written corpus and some raw text.
-2. The teacher, a mean of several heads, learns a query for each target, and a vector for each sense.
+2. The teacher, a mean of several heads, learns a query for each target and a vector for each sense.
 3. The accurate student learns the teacher's queries.
 4. It reads far more raw text, and the fast student learns from both.
 5. Each gets the prior, the finder and a combiner, and replaces the package's model.
@@ -31,7 +31,8 @@ from .materials import RAW_TAUGHT, Materials
 from .notices import licence_notices
 from .work import kept
 
-TEACHER_HEADS, TEACHER_EPOCHS, FAST_EPOCHS = 3, 3, 3
+TEACHER_HEADS = 3
+TEACHER_EPOCHS, ACCURATE_EPOCHS, FAST_EPOCHS = 3, 2, 3
 # How many further shards of raw text the accurate student reads for the fast one.
 RAW_RELAYED = 40
 NETWORKS = {"fast": ("convolutions",), "accurate": ("convolutions", "transformer")}
@@ -86,9 +87,8 @@ class Build(Materials):
         """The accurate student, trained and quantised."""
         if not (path := self.folder / "accurate.onnx").exists():
             student = accurate.AccurateStudent()
-            groups = accurate.groups_of(
-                [self.lessons[name] for name in (*self.taught, *self.written)]
-            )
+            names = (*self.taught * ACCURATE_EPOCHS, *self.written)
+            groups = accurate.groups_of([self.lessons[name] for name in names])
             if not (checkpoint := self.folder / "accurate.pt").exists():
                 accurate.start_head(student, groups[:80])
             steps = accurate.steps(student, self.syllabus, groups)
