@@ -28,7 +28,7 @@ from .features import Examples
 from .frequency import expected_counts
 from .graphs import export
 from .materials import RAW_TAUGHT, Materials
-from .notices import licence_notices
+from .notices import network_notices
 from .work import kept
 
 TEACHER_HEADS = 3
@@ -140,7 +140,7 @@ class Build(Materials):
             self.raw_counts,
             {one: networks[one] for one in NETWORKS[name]},
         )
-        files = {**storage.to_files(model), "LICENSES.txt": licence_notices().encode()}
+        files = {**storage.to_files(model), "LICENSES.txt": network_notices().encode()}
         storage.write_folder(files, folder)
         print(f"{folder}: {sum(map(len, files.values())) / 1e6:.1f} MB")
 
