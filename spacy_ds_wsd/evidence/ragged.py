@@ -20,9 +20,9 @@ class Ragged:
     def __init__(self, sizes: Ints) -> None:
         self.sizes = np.asarray(sizes, dtype=np.intp)
         self.offsets = np.zeros(len(self.sizes) + 1, dtype=np.intp)
-        np.cumsum(self.sizes, out=self.offsets[1:])
+        np.add.accumulate(self.sizes, out=self.offsets[1:])  # cumsum's wrapper costs as much
         self.starts = self.offsets[:-1]
-        self.total = int(self.offsets[-1])
+        self.total: int = self.offsets.item(-1)
 
     def __len__(self) -> int:
         return len(self.sizes)

@@ -57,6 +57,9 @@ class WeightTable:
     def score(self, keys: Ints, targets: Ints, frames: Ragged) -> Lookup:
         """Look up the keys of a batch, where `keys[i]` is a feature of `targets[i]`."""
         found, entries = self.find(keys)
+        if not len(found):
+            nothing = np.zeros(frames.total, dtype=np.intp)
+            return Lookup(np.zeros(frames.total), nothing, nothing[: len(frames)])
         targets = targets.take(found)
         pairs, flat = self.pairs.take(entries)
         senses = pairs.spread(frames.starts.take(targets)) + self.slots.take(flat)

@@ -27,6 +27,8 @@ class MentionsReviser(Reviser):
     arrays: Arrays
 
     def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
+        if len(contexts) < 2:
+            return None
         groups, repeated = _groups(contexts)
         if not repeated.any():
             return None

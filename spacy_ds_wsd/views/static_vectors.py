@@ -25,6 +25,11 @@ CACHED_TOKENS = 30_000
 PRECISION = 16
 # Targets summed at once, which bounds the memory whatever the batch.
 CHUNK = 512
+# Up to this many targets, a dense product costs less than building a sparse matrix.
+FEW = 4
+
+_STEPS = np.r_[-FAR:0, 1 : FAR + 1]
+_COUNTED = np.stack([np.abs(_STEPS) <= NEAR, _STEPS != 0])  # (near and far, steps)
 
 
 class Vocabulary:
@@ -73,15 +78,18 @@ class StaticVectors(Encoder):
 
 def _sums(contexts: Contexts, rows: slice) -> Floats:
     """Of shape (targets, 2, width), without the targets' own words."""
+    places = contexts.around(FAR)[rows, _STEPS + FAR]  # (targets, 2 · FAR)
+    if len(places) <= FEW:
+        vectors = vocabulary().of_tokens(contexts.tokens, places[places >= 0])
+        targets, columns = (places >= 0).nonzero()
+        own = targets == np.arange(len(places))[:, None, None]  # (targets, 1, words)
+        return (own & _COUNTED[:, columns]).astype(np.float32) @ vectors
     from scipy.sparse import csr_array
 
-    steps = np.r_[-FAR:0, 1 : FAR + 1]
-    places = contexts.around(FAR)[rows, steps + FAR]  # (targets, 2 · FAR)
     distinct, inverse = np.unique(places, return_inverse=True)
     vectors = vocabulary().of_tokens(contexts.tokens, distinct) * (distinct >= 0)[:, None]
-    counted = np.stack([np.abs(steps) <= NEAR, np.ones(len(steps), dtype=bool)])
-    columns = inverse.reshape(places.shape)[:, counted.nonzero()[1]]
-    offsets = np.append(0, np.tile(counted.sum(axis=1), len(places)).cumsum())
+    columns = inverse.reshape(places.shape)[:, _COUNTED.nonzero()[1]]
+    offsets = np.append(0, np.tile(_COUNTED.sum(axis=1), len(places)).cumsum())
     windows = np.ones(columns.size, dtype=np.float32), columns.ravel(), offsets
     sums = csr_array(windows, shape=(2 * len(places), len(distinct))) @ vectors
     return sums.reshape(len(places), 2, vectors.shape[1])
