@@ -32,9 +32,9 @@ from .notices import network_notices
 from .work import kept
 
 TEACHER_HEADS = 3
-TEACHER_EPOCHS, ACCURATE_EPOCHS, FAST_EPOCHS = 3, 2, 3
+TEACHER_EPOCHS, ACCURATE_EPOCHS, FAST_EPOCHS = 3, 2, 4
 # How many further shards of raw text the accurate student reads for the fast one.
-RAW_RELAYED = 40
+RAW_RELAYED = 60
 NETWORKS = {"fast": ("convolutions",), "accurate": ("convolutions", "transformer")}
 
 
