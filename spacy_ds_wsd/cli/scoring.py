@@ -31,6 +31,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
+    from ..evaluation.grading import Grade
     from ..report.scores_page import Scored
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
@@ -67,6 +68,7 @@ def evaluate(
         records = [record for path in data for record in read_labelled(path, options)]
         grades = protocols.evaluate(nlp, records, retag=retag)
         on_raw_text = end_to_end(nlp, records)
+        _warn_of_misspelt_labels(grades)
     known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in grades)
     if known < len(grades) / 2:
         notes.append(
@@ -111,6 +113,22 @@ def cv(
         grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
     title = f"Cross-validation of {_names(data)}"
     _show(Scored(title, nlp, records, grades, notes, terms), as_json, report)
+
+
+def _warn_of_misspelt_labels(grades: Sequence["Grade"]) -> None:
+    from ..corpora.locate import fold
+
+    for grade in grades:
+        if grade.answer and not grade.answer.probs.keys() & grade.gold:
+            known = {fold(sense): sense for sense in grade.answer.probs}
+            for label in (label for label in grade.gold if fold(label) in known):
+                warnings.warn(
+                    f"{grade.place}: the model spells {label!r} as {known[fold(label)]!r}, so this "
+                    "label, and any like it, counts as wrong.",
+                    WsdWarning,
+                    stacklevel=2,
+                )
+                return
 
 
 def _names(data: Sequence[Path]) -> str:

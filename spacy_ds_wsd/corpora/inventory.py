@@ -1,6 +1,7 @@
 """Inventories: a user's terms, with their forms and senses."""
 
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from spacy.parts_of_speech import IDS as POS_IDS
 
-from ..errors import DataError
+from ..errors import DataError, WsdWarning
 from ..lexicon.base import CASES
 from ..lexicon.glossary import SenseEntry, Term
 from ..lexicon.spelling import plain_spelling
@@ -23,7 +24,7 @@ _COLUMNS = {
     "term": Column(("term", "lemma", "word", "abbreviation", "acronym"), required=True),
     "sense": Column(("sense", "label", "long form", "expansion", "meaning"), required=True),
     "forms": Column(("forms", "form")),
-    "definition": Column(("definition", "gloss", "description")),
+    "definition": Column(("definition", "definitions", "gloss", "description", "meaning")),
     "cues": Column(("cues", "cue", "cue words", "keywords")),
     "examples": Column(("examples", "example", "example sentence", "example sentences")),
     "case": Column(("case", "letter case")),
@@ -127,6 +128,7 @@ def _table_terms(source: Input) -> list[Term]:
     senses: dict[str, dict[str, SenseEntry]] = {}
     spellings: dict[str, str] = {}
     rest: dict[str, bool] = {}
+    unread: dict[str, None] = {}
     lemma = ""
     for row in read_table(source, _COLUMNS):
         if isinstance(row, DataError):
@@ -148,6 +150,15 @@ def _table_terms(source: Input) -> list[Term]:
             senses[lemma][label] = _entry(label, cells["definition"], lists)
             rest[lemma] = _has_rest(_split(cells["rest"])) or rest.get(lemma, False)
         forms[lemma] = forms.get(lemma, ()) + _split(cells["forms"])
+        if "definition" not in row.cells:
+            unread |= {name: None for name, cell in row.fields.items() if cell.strip()}
+    if unread:
+        warnings.warn(
+            f"{source.name}: nothing is read from {', '.join(map(repr, list(unread)[:5]))}. "
+            'If one holds the senses\' definitions, head it "definition".',
+            WsdWarning,
+            stacklevel=2,
+        )
     return [
         _term(lemma, forms[lemma], list(senses[lemma].values()), rest[lemma]) for lemma in senses
     ]

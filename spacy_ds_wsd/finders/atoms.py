@@ -15,7 +15,7 @@ from spacy.lang.lex_attrs import like_email, like_url
 from ..lexicon.spelling import is_invisible, plain_spelling
 
 # These part two words inside one token. Others join them, as in AT&T, IL-6, U.S. and snake_case.
-SEPARATORS = frozenset('<>=*~^|/\\:;,()[]{}"“”+#`')
+SEPARATORS = frozenset('<>=*~^|/\\:;,()[]{}"“”+#%`')
 # A longer token is not looked into.
 MAX_TOKEN_CHARS = 2000
 

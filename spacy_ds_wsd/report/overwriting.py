@@ -84,6 +84,8 @@ def _may_hold_labels(path: Path, head: bytes) -> bool:
         # Ours have one sense an instance, and no lexelt.
         lines = head.splitlines()[:-1] or head.splitlines()
         return ".gold." in name or any(len(line.split()) > 2 for line in lines)
+    if name.endswith((".yml", ".yaml")):
+        return b":" in head  # an inventory
     problems: list[DataError] = []
     try:
         for record in read_labelled(path, on_problem=problems.append):

@@ -61,11 +61,9 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         )
     print_table(
         "Thresholds",
-        ["", "--min-confidence", "precision", "answered"],
+        ["", "--min-confidence", "precision", "95% interval", "answered"],
         (
-            [name, row["threshold"], percent(row["precision"]), percent(row["answered"])]
-            if row
-            else [name, "out of reach", "–", "–"]
+            [name, *(_threshold_cells(row) if row else ("out of reach", "–", "–", "–"))]
             for name, row in named_thresholds(summary)
         ),
     )
@@ -78,6 +76,11 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         print(f"Unanswered, and counted as wrong: {percent(1 - summary['answered'])}%")
         if summary["precision"] is not None:
             print(f"Precision, on those answered: {percent(summary['precision'])}%")
+
+
+def _threshold_cells(row: Mapping[str, Any]) -> list[Any]:
+    interval = " to ".join(map(percent, row["interval"])) if row["interval"] else "–"
+    return [row["threshold"], percent(row["precision"]), interval, percent(row["answered"])]
 
 
 def named_thresholds(summary: Mapping[str, Any]) -> list[tuple[str, Any]]:

@@ -24,8 +24,12 @@ from ..views.word_pieces import plain_words
 from ..views.word_sets import WordSet
 from .base import Reviser, Revision, Training
 
-OPENING = WordSet("( [ （")
-MAX_TOKENS = 20
+BRACKETS = "(", "[", "（"
+OPENING = WordSet(" ".join(BRACKETS))
+# Emphasis or quotes, of up to this many tokens, may stand between a mention and its bracket.
+MAX_MARKUP = 3
+_MARKUP = re.compile(r"<[ /]*\w+ ?>|[*_`\"“”‘«»]|(?<!\w)['’](?!\w)")
+MAX_TOKENS = 26
 MAX_WORDS = 12
 STEM_LETTERS = 5
 # What is left to the other senses is far less than any other evidence can overcome.
@@ -49,12 +53,10 @@ class AbbreviationsReviser(Reviser):
             self._slots[key].append(slot)
 
     def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
-        beside = OPENING.holds(contexts.window(LOWER, 1))
+        near = OPENING.holds(contexts.window(LOWER, MAX_MARKUP + 1)).any(axis=1)
         defined = defaultdict(list)  # by document and lemma: each definition's place and slots
-        for row in sorted(
-            np.flatnonzero(beside[:, 0] | beside[:, 2]).tolist(), key=contexts.starts.item
-        ):
-            if slots := self._defined(contexts, row, *beside[row, ::2]):
+        for row in sorted(np.flatnonzero(near).tolist(), key=contexts.starts.item):
+            if slots := self._defined(contexts, row):
                 defined[contexts.docs[row], contexts.lemmas[row]].append(
                     (contexts.starts[row], slots)
                 )
@@ -70,19 +72,22 @@ class AbbreviationsReviser(Reviser):
                 scores[frames.row(row)][definitions[latest][1]] = LOG_ODDS
         return Masses.from_scores(frames, scores, frames.max(scores) > 0)
 
-    def _defined(
-        self, contexts: Contexts, row: int, after_bracket: bool, before_bracket: bool
-    ) -> list[int]:
+    def _defined(self, contexts: Contexts, row: int) -> list[int]:
         """The slots that the words around one mention name, longest first."""
         start, end = contexts.starts[row], contexts.ends[row]
         first, last = contexts.bounds[0][row], contexts.bounds[1][row]
+        before, after = (
+            _MARKUP.sub(" ", " ".join(map(contexts.tokens.text, places))).strip()
+            for places in (
+                range(max(start - MAX_TOKENS, first), start),
+                range(end, min(end + MAX_TOKENS, last)),
+            )
+        )
         forms = []
-        if before_bracket:
-            inside = map(contexts.tokens.text, range(end + 1, min(end + MAX_TOKENS, last)))
-            forms.append(_clause(" ".join(inside).replace(" .", ".")))
-        if after_bracket:
-            before = map(contexts.tokens.text, range(max(start - MAX_TOKENS, first), start - 1))
-            words = plain_words(" ".join(before))[-MAX_WORDS:]
+        if after.startswith(BRACKETS):
+            forms.append(_clause(after[1:].replace(" .", ".")))
+        if before.endswith(BRACKETS):
+            words = plain_words(before)[-MAX_WORDS:]
             forms += [words[at:] for at in range(len(words))]
         keys = (key for form in forms for key in _keys(contexts.lemmas[row], form))
         return next((self._slots[key] for key in keys if key in self._slots), [])

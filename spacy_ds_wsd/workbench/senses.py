@@ -60,9 +60,9 @@ class Senses:
         return next((label for label in known if label.casefold() == typed.casefold()), typed)
 
     def put_beside(self, term: str, old: str, new: str) -> None:
-        """Let a new name take the place of an old one in the list."""
-        order = self._order[term]
-        if new not in (sense["label"] for sense in self.of(term)):
+        """Let a new name take the place of an old one in the list, unless the old one stays."""
+        order, fixed = self._order[term], {one["label"]: one["fixed"] for one in self.of(term)}
+        if new not in fixed and not fixed.get(old):
             order[:] = [label for label in order if label != new]
             order.insert(order.index(old) + 1, new)
 

@@ -17,6 +17,7 @@ LABELS = {
     "a.xml": b'<lexelt item="a"><instance><answer senseid="x"/><context><head>a</head></context>'
     b"</instance></lexelt>",
     "a.gold.key.txt": b"d0.t0 bank%1:14:00::\n",
+    "terms.yml": b"PT: [therapy, time]\n",
     "a.key": b"bank.n bank.1 x\n",
 }
 

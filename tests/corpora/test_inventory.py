@@ -5,7 +5,7 @@ import pytest
 
 from spacy_ds_wsd.corpora.inventory import read_inventory
 from spacy_ds_wsd.corpora.reading import read_labelled
-from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.errors import DataError, WsdWarning
 from spacy_ds_wsd.lexicon.glossary import SenseEntry, Term
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -68,3 +68,14 @@ def test_the_sample_agrees_with_its_inventory(name, size):
 def test_an_accent_stored_two_ways_is_one_term(save):
     (term,) = read_inventory(save("a.csv", "term,sense\ncaf\u00e9,drink\ncafe\u0301,place\n"))
     assert [sense.label for sense in term.senses] == ["drink", "place"]
+
+
+@pytest.mark.parametrize("heading", ["Définition", "DEFINITIONS", "Meaning"])
+def test_other_headings_of_the_definition(save, heading):
+    (term,) = read_inventory(save("a.csv", f"term;sense;{heading}\navocat;fruit;poire\n"))
+    assert term.senses[0].definition == "poire"
+
+
+def test_a_column_that_may_hold_the_definitions_is_not_dropped_in_silence(save):
+    with pytest.warns(WsdWarning, match="nothing is read from 'Erklärung'"):
+        read_inventory(save("a.csv", "term;sense;Erklärung\nBank;Sitz;ein Möbel\n"))

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from spacy_ds_wsd import WsdWarning
 from spacy_ds_wsd.evaluation.thresholds import Thresholds, wilson_interval
 from tests.evaluation.test_metrics import grade
 
@@ -54,3 +55,10 @@ def test_the_report_is_written_though_nobody_reads_the_tables(root, sample_model
     with subprocess.Popen([*command, "--report", report], stdout=subprocess.PIPE) as process:
         process.stdout.close()
     assert report.read_text("utf-8").rstrip().endswith("</html>")
+
+
+def test_a_label_in_another_case_is_pointed_out(cli, labels_file, sample_model):
+    data = labels_file("The muddy river [bank|river].", "Reeds line the [bank|River].")
+    with pytest.warns(WsdWarning, match=":2: the model spells 'River' as 'river'"):
+        done = cli("evaluate", data, "--model", sample_model)
+    assert "9.5 to 90.5" in done.out  # Wilson's interval for one of two

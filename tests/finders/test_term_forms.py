@@ -47,7 +47,7 @@ def found(nlp, text):
         ("the _bank_ and **bank**", ["bank", "bank"], "bank"),
         ("<i>heart attack</i>", ["heart attack"], "heart attack"),
         ("denies n/v/d.", ["n/v/d"], "n/v/d"),
-        ("two PTs, PT=12 and INR/PT:3", ["PTs", "PT", "PT"], "PT"),
+        ("two PTs, PT=12, 80%PT and INR/PT:3", ["PTs", "PT", "PT", "PT"], "PT"),
         ("pts, PT-12, PT12, pt=12", [], ""),
         ("river_bank_id, embankment, a@bank.org, https://example.org/bank/", [], ""),
     ],

@@ -132,6 +132,11 @@ def test_the_encoder_compares_definitions_with_no_label(tmp_path, encoder):
         "mindful memoization (MM)",
         "MM (Mindful Memoizations, see below)",
         "mindful-memoisation [MM]",
+        "mindful memoization (**MM**)",
+        "<i>mindful memoization</i> (<b>MM</b>)",
+        "mindful memoization (“MM”)",
+        "`MM` ('mindful memoization')",
+        "<b>MM</b> (<i>mindful memoization</i>)",
     ],
 )
 def test_a_document_that_defines_an_abbreviation_decides_it(mm, defined):

@@ -1,0 +1,17 @@
+from spacy_ds_wsd.lexicon.glossary import SenseEntry, Term
+from spacy_ds_wsd.workbench.senses import Senses
+
+
+def test_renaming_moves_no_other_senses_key():
+    senses = Senses([Term("RA", ("RA",), (SenseEntry("air"), SenseEntry("atrium")))], [])
+    senses.count([("RA", ("air",)), ("RA", ("tpyo",)), ("RA", ("last",))])
+    for old, new in (("air", "room air"), ("tpyo", "typo")):
+        senses.put_beside("RA", old, new)
+    senses.count([("RA", ("room air",)), ("RA", ("typo",)), ("RA", ("last",))])
+    assert [one["label"] for one in senses.of("RA")] == [
+        "air",
+        "atrium",
+        "typo",
+        "last",
+        "room air",
+    ]
