@@ -24,9 +24,11 @@ BLOCKS = {
     "convolutions": block("Convolutions"),
     "transformer": block("Transformer"),
 }
-# The combiner is fitted on the held-out written sentences, whose senses are often rare, and on
-# so many of SemCor's held-out targets: with several senses, and with one.
-JUDGED_AMBIGUOUS, JUDGED_PLAIN = 5000, 500
+# The combiner is fitted on so many of SemCor's held-out targets: with several senses, and with one.
+# The written sentences show each sense about once, so they would teach it to ignore the prior.
+JUDGED_AMBIGUOUS, JUDGED_PLAIN = 6000, 500
+# Sense sets that miss 3% of held-out SemCor miss about 5% of semeval2007, which is other text.
+ALLOWANCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,12 @@ def assemble(
         **{name: Trained(plain[name], arrays) for name, arrays in networks.items()},
     }
     held, running = training.kept_back[contexts.docs], training.in_running_text(contexts)
-    judged, random = held & ~running, np.random.default_rng(0)
+    judged, random = np.zeros_like(held), np.random.default_rng(0)
     for ambiguous, count in ((True, JUDGED_AMBIGUOUS), (False, JUDGED_PLAIN)):
         rows = np.flatnonzero(held & running & ((contexts.frames.sizes > 1) == ambiguous))
         judged[random.permutation(rows)[:count]] = True
     ensemble = fit_ensemble(sources, training, np.where(held, 0, NEVER_HELD_OUT), judged)
+    ensemble.arrays["allowance"] = np.array([ALLOWANCE])
     return Model(finder, ensemble, None, {"names": list(blocks), "sources": filled(blocks)})
 
 

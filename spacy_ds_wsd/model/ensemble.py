@@ -129,7 +129,11 @@ class Ensemble:
     ) -> Decisions:
         fusion = self.fusion(policy.combiner, cheap=cheap)
         groups = self.inventory.groups[contexts.lemmas]
-        verdict, cutoffs = fusion(*evidence, groups), fusion.cutoffs(policy.coverage)[groups]
+        coverage = policy.coverage
+        # A model that is meant for text unlike its held-out examples allows fewer misses on those.
+        if (allowance := self.arrays.get("allowance")) is not None:
+            coverage = 1 - (1 - coverage) * allowance.item()
+        verdict, cutoffs = fusion(*evidence, groups), fusion.cutoffs(coverage)[groups]
         return Decisions.of(
             verdict.masses, contexts.senses, verdict.probs, verdict.conflict, cutoffs
         )

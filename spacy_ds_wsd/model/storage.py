@@ -108,6 +108,8 @@ def _check_ensemble(inventory: Inventory, sources: Mapping[str, Source], arrays:
     shapes = {"commonest": "lemmas < senses"} | prefixed("held_out", held_out.SHAPES)
     if "held_out/group_defaults" in arrays:
         shapes["held_out/group_defaults"] = "groups sources"
+    if "allowance" in arrays:
+        shapes["allowance"] = "1"
     n_fused = sum(not isinstance(source, Revision) for source in sources.values())
     shapes |= prefixed("learned", fusion.shapes(under("learned", arrays)))
     check_shapes(arrays, shapes, **sizes, groups=inventory.n_groups, sources=n_fused)
