@@ -16,11 +16,13 @@ from spacy_ds_wsd.sources.base import Predictor, Source, Training
 from spacy_ds_wsd.training.fitting import NEVER_HELD_OUT, fit_ensemble
 from spacy_ds_wsd.views.features import hash_keys
 
+from .collocations import FitLikelihood
 from .frequency import FitSenseFrequency
 from .texts import WordNetTraining
 
 BLOCKS = {
     "frequency": block("SenseFrequency"),
+    "collocations": block("LemmaCollocations"),
     "convolutions": block("Convolutions"),
     "transformer": block("Transformer"),
 }
@@ -53,10 +55,11 @@ def assemble(
     training: WordNetTraining, finder: Finder, raw_counts: Floats, networks: Mapping[str, Arrays]
 ) -> Model:
     """networks: the arrays of each, by its name in `BLOCKS`."""
-    blocks = {name: BLOCKS[name] for name in ("frequency", *networks)}
+    blocks = {name: BLOCKS[name] for name in ("frequency", "collocations", *networks)}
     plain, contexts = resolve(blocks), training.contexts
     sources = {
         "frequency": FitSenseFrequency(plain["frequency"].weight, raw_counts),
+        "collocations": FitLikelihood(**vars(plain["collocations"])),
         **{name: Trained(plain[name], arrays) for name, arrays in networks.items()},
     }
     held, running = training.kept_back[contexts.docs], training.in_running_text(contexts)

@@ -19,6 +19,7 @@ from spacy_ds_wsd.views.tokens import Tokens
 from ..present_day.corpus import Example
 
 # No network learns from every twelfth fully tagged document, or from one written sentence in 20.
+# Those are for choosing settings.
 SEMCOR_STEP, WRITTEN_STEP = 12, 20
 
 

@@ -29,17 +29,17 @@ def transformer(weight: float = 0.8) -> Transformer:
     return Transformer(weight)
 
 
+@registry.misc("ds_wsd.LemmaCollocations.v1")
+def lemma_collocations(smoothing: float = 10.0, weight: float = 0.2) -> Likelihood:
+    return Likelihood(Patterns(LOWER, ((-2,), (-1,), (0,), (1,), (2,), (1, 2))), smoothing, weight)
+
+
 # The rest are in all-words pipelines that were built with version 0.1.0.
 
 
 @registry.misc("ds_wsd.SenseRank.v1")
 def sense_rank(weight: float = 0.7) -> SenseRank:
     return SenseRank(weight)
-
-
-@registry.misc("ds_wsd.LemmaCollocations.v1")
-def lemma_collocations(smoothing: float = 10.0, weight: float = 0.2) -> Likelihood:
-    return Likelihood(Patterns(LOWER, ((-2,), (-1,), (0,), (1,), (2,), (1, 2))), smoothing, weight)
 
 
 @registry.misc("ds_wsd.GlossTopic.v1")
