@@ -31,6 +31,8 @@ BLOCKS = {
 JUDGED_AMBIGUOUS, JUDGED_PLAIN = 6000, 500
 # Sense sets that miss 3% of held-out SemCor miss about 5% of semeval2007, which is other text.
 ALLOWANCE = 0.6
+# Chosen on held-out SemCor as raw text, and on the development half of the present-day labels.
+HEEDS_FIT = 0.5
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ def assemble(
         judged[random.permutation(rows)[:count]] = True
     ensemble = fit_ensemble(sources, training, np.where(held, 0, NEVER_HELD_OUT), judged)
     ensemble.arrays["allowance"] = np.array([ALLOWANCE])
-    return Model(finder, ensemble, None, {"names": list(blocks), "sources": filled(blocks)})
+    meta = {"names": list(blocks), "sources": filled(blocks), "heeds_fit": HEEDS_FIT}
+    return Model(finder, ensemble, None, meta)
 
 
 def quantised(name: str, vectors: Floats, steps: float, coarse: Ints | int = 1) -> Arrays:

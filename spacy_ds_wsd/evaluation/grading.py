@@ -89,7 +89,9 @@ class Grader:
             if self.policy.cascade is None
             else ensemble.decide(contexts, self.policy)
         )
-        decisions = self._revised(model, contexts, decisions).mix(readings, targets.chances)
+        decisions = self._revised(model, contexts, decisions)
+        chances = model.chances(targets, decisions, self.policy)
+        decisions = decisions.mix(readings, chances)
 
         frames, merged = contexts.frames, decisions.frames
         commonest = frames.slots == frames.spread(ensemble.arrays["commonest"][contexts.lemmas])

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IS_STOP, IS_UPPER, LOWER, POS
+from spacy.symbols import ORG, PERSON
 
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..learn.index import KeyIndex
@@ -79,6 +80,9 @@ _MULTIPLIERS = np.array(
 )
 # In spaCy's ENT_IOB, a token that continues an entity.
 _INSIDE = 1
+# Log odds that are added: for a common word with a capital of its own, for a word before a name
+# that WordNet lacks, and for an entity of another kind than the one that WordNet lists.
+BRAND, UNKNOWN_SURNAME, OTHER_KIND = 0.6, 1.0, 3.0
 
 
 class NameGuesser:
@@ -108,11 +112,16 @@ class NameGuesser:
 
     def __call__(self, tokens: Tokens, singles: Ints, spans: Ints) -> Floats:
         """The log odds that each span is (part of) a name that WordNet does not list."""
-        keys = self.features(tokens, singles, spans)
-        return self.weights.take(self.index(keys.ravel())).reshape(keys.shape).sum(axis=1)
+        columns = self._columns(tokens, singles, spans)
+        keys = _hashed(columns)
+        learned = self.weights.take(self.index(keys.ravel())).reshape(keys.shape).sum(axis=1)
+        return learned + _beyond_semcor(columns)
 
     def features(self, tokens: Tokens, singles: Ints, spans: Ints) -> Ints:
         """Keys of shape (spans, features). spans: (3, spans) starts, ends and rows."""
+        return _hashed(self._columns(tokens, singles, spans))
+
+    def _columns(self, tokens: Tokens, singles: Ints, spans: Ints) -> Arrays:
         starts, ends, rows = spans
         casing, words, iob = tokens.derived(Casing.of), tokens.column(LOWER), tokens.column(ENT_IOB)
         capital = self.own_capitals(tokens, singles)
@@ -139,10 +148,25 @@ class NameGuesser:
             columns[f"capital_{side}"] = marked
             columns[f"listing_{side}"] = self.listings[singles[places]] * marked
             columns[f"habit_{side}"] = self.habits[singles[places]] * marked
-        table = np.empty((len(starts), len(_COLUMNS)), dtype=np.uint64)
-        for at, name in enumerate(_COLUMNS):
-            table[:, at] = columns[name]
-        return hash_keys((table + np.uint64(1)) @ _MULTIPLIERS)
+        return columns
+
+
+def _hashed(columns: Arrays) -> Ints:
+    table = np.empty((len(columns["word"]), len(_COLUMNS)), dtype=np.uint64)
+    for at, name in enumerate(_COLUMNS):
+        table[:, at] = columns[name]
+    return hash_keys((table + np.uint64(1)) @ _MULTIPLIERS)
+
+
+def _beyond_semcor(columns: Arrays) -> Floats:
+    """Log odds for what prose of 1961, whose names are nearly all listed or plain, cannot teach."""
+    listed, entity = columns["listing"] % Listing.COMMON, columns["entity"] - np.uint64(1)
+    brand = (columns["listing"] == Listing.COMMON) & ~columns["opens"] & ~columns["long"]
+    unknown_surname = columns["capital_after"] & (columns["listing_after"] == 0)
+    other_kind = ((entity == PERSON) & (listed == Listing.PLACE)) | (
+        (entity == ORG) & ((listed == Listing.PERSON) | (listed == Listing.PLACE))
+    )
+    return BRAND * brand + UNKNOWN_SURNAME * unknown_surname + OTHER_KIND * other_kind
 
 
 def _in_longer_name(tokens: Tokens, capital: Bools, follows: Bools, starts: Ints) -> Bools:

@@ -1,7 +1,7 @@
 """Why a model decided as it did."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -80,12 +80,13 @@ class Explainer:
     """Decides on all the targets of a document, as tagging does, and then explains any of them."""
 
     def __init__(self, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> None:
-        self.model, self.tokens, self.targets, self.policy = model, tokens, targets, policy
+        self.model, self.tokens, self.policy = model, tokens, policy
         self.contexts = model.contexts(tokens, targets)
         decisions, self._revised = model.revise(
             self.contexts, model.ensemble.decide(self.contexts, policy)
         )
-        self._decisions = decisions.mix(targets.readings, targets.chances)
+        self.targets = replace(targets, chances=model.chances(targets, decisions, policy))
+        self._decisions = decisions.mix(targets.readings, self.targets.chances)
 
     def __call__(self, row: int, min_confidence: float) -> Explanation:
         """The sources are those of the reading that won."""

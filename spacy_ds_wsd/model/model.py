@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..evidence.arrays import Floats
 from ..evidence.masses import Masses
 from ..finders.base import Finder, Targets
 from ..views.contexts import Contexts, Encoder
@@ -15,7 +16,8 @@ from .ensemble import Ensemble, Policy
 class Model:
     """meta: plain JSON, stored with the model, that says how it was made.
 
-    Its `platt`, if any, is the slope and shift that calibrate the final answers.
+    Its `platt`, if any, is the slope and shift that calibrate the final answers. Its
+    `heeds_fit` is the power of the odds that a reading fits, by which its chance is multiplied.
     """
 
     finder: Finder
@@ -35,7 +37,15 @@ class Model:
     def decide(self, tokens: Tokens, targets: Targets, policy: Policy) -> Decisions:
         contexts = self.contexts(tokens, targets)
         decisions, _ = self.revise(contexts, self.ensemble.decide(contexts, policy))
-        return decisions.mix(targets.readings, targets.chances)
+        return decisions.mix(targets.readings, self.chances(targets, decisions, policy))
+
+    def chances(self, targets: Targets, decisions: Decisions, policy: Policy) -> Floats:
+        """Of each reading: the finder's, less where none of that reading's senses fits."""
+        power, readings = self.meta.get("heeds_fit"), targets.readings
+        if not power or readings.total == len(readings) or not policy.combiner.doubts_novelty:
+            return targets.chances
+        misfit = decisions.masses.ignorance.clip(1e-6, 1 - 1e-6)
+        return readings.normalise(targets.chances * (1 / misfit - 1) ** power)
 
     def revise(
         self, contexts: Contexts, decisions: Decisions

@@ -17,8 +17,8 @@ def sources(nlp):
 
 
 def test_the_setting_chooses_the_model(blank, accurate):
-    assert sources(blank) == ["frequency", "convolutions"]
-    assert sources(accurate) == ["frequency", "convolutions", "transformer"]
+    assert sources(blank) == ["frequency", "collocations", "convolutions"]
+    assert sources(accurate) == ["frequency", "collocations", "convolutions", "transformer"]
 
 
 def test_another_name_is_refused():

@@ -88,3 +88,12 @@ def test_a_particle_in_the_next_document_is_not_joined(blank):
 def test_capitals_and_title_case_change_no_sense(english, case):
     text = "Heavy storms close the airport and delay flights"
     assert [one._.sense for one in english(case(text))] == [one._.sense for one in english(text)]
+
+
+def test_a_common_word_with_a_capital_of_its_own_is_a_brand(english):
+    assert token_in(english, "Investors sold [Zoom] and bought gold.")._.sense is None
+
+
+def test_the_reading_whose_senses_fit_wins(english):
+    # WordNet lists "pants" as underwear, and "pant" as trousers.
+    assert token_in(english, "He wore grey [pants] and a tie.")._.sense == "trouser.n.01"
