@@ -47,7 +47,8 @@ def main(folder: Path, models: list[str], test_set: str = "ALL") -> None:
         wsd = component_of(nlp)
         (model,) = wsd.models
         labelled = Labelled.gather(
-            Upstream(nlp, wsd.name, wsd.attrs).prepare(wsd_eval(folder, test_set)), wsd.attrs
+            Upstream(nlp, wsd.name, wsd.attrs).prepare(wsd_eval(folder, test_set), retag=False),
+            wsd.attrs,
         )
         rows, targets = model.finder.resolve(
             labelled.tokens, labelled.starts, labelled.ends, labelled.marks

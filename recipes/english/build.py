@@ -1,7 +1,7 @@
 """Build the two bundled models. Stop it at any time: it goes on from its last checkpoint.
 
 1. Frozen BERT reads SemCor, WordNet's examples, the written corpus and some raw text.
-2. The teacher, a mean of several heads, learns a query for each target and a vector for each sense.
+2. The teacher, a mean of several heads, learns a query for each target and a vector a sense.
 3. The accurate student learns the teacher's queries.
 4. It reads far more raw text, and the fast student learns from both.
 5. Each gets the prior, the finder and a combiner, and replaces the package's model.
