@@ -4,10 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from spacy.attrs import ENT_IOB, ENT_TYPE, IS_ALPHA, IS_LOWER, LOWER, POS, SUFFIX, TAG
+from spacy.attrs import (
+    ENT_IOB,
+    ENT_TYPE,
+    IS_ALPHA,
+    IS_LOWER,
+    LENGTH,
+    LOWER,
+    POS,
+    SPACY,
+    SUFFIX,
+    TAG,
+)
 from spacy.strings import get_string_id
 
-from ..evidence.arrays import Arrays, Bools, Ints, prefixed, under
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, prefixed, under
 from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
@@ -18,18 +29,20 @@ from . import names
 from .base import Targets
 from .names import NameGuesser
 from .particles import split_verbs
-from .word_classes import N_CLASSES
+from .spellings import Kind
+from .word_classes import N_CLASSES, NO_TARGET
 from .wordnet import NOUN, VERB, WordNetFinder
 
 # The chance that a verb and a later particle, which WordNet lists together, are meant so.
 SPLIT_CHANCE = 0.8
+ADJECTIVE, ADVERB = 2, 3
 
 
 class EnglishFinder(WordNetFinder):
     """Also reads text in capitals, joins split phrasal verbs, and leaves names alone."""
 
     kind = "english"
-    attrs = (*WordNetFinder.attrs, *casing.ATTRS, *names.ATTRS)
+    attrs = (*WordNetFinder.attrs, *casing.ATTRS, *names.ATTRS, LENGTH, SPACY)
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
         super().__init__(inventory, state, arrays)
@@ -38,6 +51,7 @@ class EnglishFinder(WordNetFinder):
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         tokens = self.recased(tokens)
+        taken = _clitics(tokens) if taken is None else taken | _clitics(tokens)
         targets = self._without_names(tokens, super().find(tokens, taken))
         return self._with_particles(tokens, targets)[0]
 
@@ -73,6 +87,17 @@ class EnglishFinder(WordNetFinder):
         starts, ends = targets.starts[some], targets.ends[some]
         return some, np.array([starts, ends, self.spellings.rows(tokens, starts, ends)])
 
+    def _matches(self, tokens: Tokens, matches: Ints, classes: Floats) -> Ints:
+        """Less the adverbs whose last word belongs to the next noun, as "in the main hall"."""
+        starts, ends, rows = matches
+        adverb = self.spellings.kinds.take(rows) & Kind.ALLOWED.value == 1 << ADVERB
+        if not adverb.any():
+            return matches
+        opened = (classes[starts, NO_TARGET] > 0.5) & (classes[ends - 1, ADJECTIVE] > 0.5)
+        goes_on = ~tokens.derived(Casing.of).opens.take(ends, mode="clip") & (ends < len(tokens))
+        noun = classes[:, NOUN].take(ends, mode="clip") > 0.5
+        return matches[:, ~(adverb & opened & goes_on & noun)]
+
     def _without_names(self, tokens: Tokens, targets: Targets) -> Targets:
         some, spans = self.suspects(tokens, targets)
         if not len(some):
@@ -99,6 +124,15 @@ class EnglishFinder(WordNetFinder):
         odds[(cover[particles] >= 0) & ~short[cover[particles]]] = 0
         joined = self._targets(heads, particles, rows, odds)
         return _merged(targets, joined, cover), joined.ends
+
+
+def _clitics(tokens: Tokens) -> Bools:
+    """The short pieces of a word that the tokenizer cut, as in "gon|na" and "i|m"."""
+    letters = tokens.column(IS_ALPHA) != 0
+    cut = np.zeros(len(tokens) + 1, dtype=bool)  # before each position
+    cut[1:-1] = (letters & (tokens.column(SPACY) == 0))[:-1] & letters[1:]
+    cut[1:-1] &= ~tokens.derived(Casing.of).opens[1:]
+    return (cut[:-1] | cut[1:]) & (tokens.column(LENGTH) <= 2)
 
 
 def _merged(targets: Targets, joined: Targets, cover: Ints) -> Targets:

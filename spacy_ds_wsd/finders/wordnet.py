@@ -55,12 +55,13 @@ class WordNetFinder:
         return self._state, self._arrays
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
-        singles, starts, ends, rows = self.spellings.match(tokens)
+        singles, *matches = self.spellings.match(tokens)
         odds = tagged_classes(tokens)
         classes = self._classes(tokens, singles, odds)
         # Within an expression, a word's own entries say less than its tag does.
         tags = np.where(tokens.column(POS)[:, None] != 0, np.floor(odds), classes)
         free = np.ones(len(tokens), dtype=bool) if taken is None else ~taken
+        starts, ends, rows = self._matches(tokens, np.array(matches), tags)
         starts, ends, rows, odds = self._expressions(starts, ends, rows, tags, free)
         alone = (free & (classes[:, NO_TARGET] < 0.5)).nonzero()[0]
         starts = np.concatenate([starts, alone])
@@ -145,6 +146,10 @@ class WordNetFinder:
         if len(doubtful):
             odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
         return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)
+
+    def _matches(self, tokens: Tokens, matches: Ints, classes: Floats) -> Ints:
+        """Those that may be expressions, among (3, matches) starts, ends and spellings' rows."""
+        return matches
 
     def _expressions(
         self, starts: Ints, ends: Ints, rows: Ints, classes: Floats, free: Bools

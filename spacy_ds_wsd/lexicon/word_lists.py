@@ -81,12 +81,16 @@ def _read_tab(path: Path | zipfile.Path, names: Mapping[str, str]) -> WordList:
     if len(about) < 4:
         raise DataError(f"{path}:1: expected a name, a language, an address and a licence")
     words: dict[str, list[str]] = {}
-    for line in lines:
-        fields = line.split("\t")
-        if len(fields) == 3 and fields[1].endswith("lemma"):
-            name = names.get(fields[0].replace("-s", "-a"))
-            if name and (word := " ".join(_MARKS.sub("", fields[2]).replace("_", " ").split())):
-                words.setdefault(name, []).append(word)
+    rows = (line.split("\t") for line in lines)
+    lemmas = [row for row in rows if len(row) == 3 and row[1].endswith("lemma")]
+    own_kind = next((kind for _, kind, _ in lemmas if kind != "lemma"), None)
+    for offset, kind, text in lemmas:
+        # Wiktionary's Spanish file ends in Albanian, which only its lines' kind gives away.
+        if kind not in ("lemma", own_kind):
+            continue
+        name = names.get(offset.replace("-s", "-a"))
+        if name and (word := " ".join(_MARKS.sub("", text).replace("_", " ").split())):
+            words.setdefault(name, []).append(word)
     # The header of Wiktionary's Arabic names another language, so the file's name decides.
     language = path.name.removesuffix(".tab").split("-", 2)[-1]
     return WordList(" ".join(about[0].split()), language, about[3], words)

@@ -13,7 +13,7 @@ from spacy_ds_wsd.lexicon import linked
 from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.inventory import Inventory
 from spacy_ds_wsd.lexicon.taxonomy import name_at
-from spacy_ds_wsd.lexicon.word_lists import WordList, lookup_key
+from spacy_ds_wsd.lexicon.word_lists import WordList, lookup_key, read_omw
 from spacy_ds_wsd.model.decisions import Decisions
 from spacy_ds_wsd.sources import coherence
 from spacy_ds_wsd.views.contexts import Contexts
@@ -72,3 +72,12 @@ def test_platt_scaling_moves_only_a_clear_best_sense():
     assert after.probs == pytest.approx([0.6 * (1 - best), best, 0.4 * (1 - best), 1, 0.5, 0.5])
     assert after.masses.singletons == pytest.approx(0.8 * after.probs)
     assert after.in_set.tolist() == before.in_set.tolist()
+
+
+def test_lines_of_another_language_are_left_out(tmp_path):
+    (tmp_path / "wikt").mkdir()
+    (tmp_path / "omw").mkdir()
+    lines = "# Wiktionary\tspa\turl\tCC\n1-n\tspa:lemma\tperro\n1-n\tals:lemma\tqen\n"
+    (tmp_path / "wikt" / "wn-wikt-spa.tab").write_text(lines)
+    (spanish,) = read_omw(tmp_path / "omw", tmp_path, {"1-n": "dog.n.01"})
+    assert spanish.words == {"dog.n.01": ["perro"]}

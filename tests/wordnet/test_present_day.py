@@ -97,3 +97,13 @@ def test_a_common_word_with_a_capital_of_its_own_is_a_brand(english):
 def test_the_reading_whose_senses_fit_wins(english):
     # WordNet lists "pants" as underwear, and "pant" as trousers.
     assert token_in(english, "He wore grey [pants] and a tie.")._.sense == "trouser.n.01"
+
+
+def test_an_adverb_does_not_swallow_the_next_nouns_adjective(english):
+    assert token_in(english, "We met in the [main] hall.")._.sense_key.startswith("main%")
+    assert token_in(english, "In the [main], we agree.")._.sense_key.startswith("in_the_main%")
+
+
+@pytest.mark.parametrize("text", ["We are gon[na] leave.", "i[m] tired"])
+def test_a_piece_of_a_contraction_is_no_word(english, text):
+    assert token_in(english, text)._.sense is None
