@@ -71,7 +71,7 @@ SOURCES: dict[str, dict[str, Block]] = {
     "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION, **_LATER_SOURCES},
     "encoder": {
         **_DEFAULT_SOURCES,
-        "encoder_definitions": block("Definitions", vectors="encoder", target=0.4),
+        "encoder_definitions": block("Definitions", vectors="encoder", target=0.7),
         "encoder": block("EncoderRidge"),
         "encoder_centroids": block("EncoderCentroids"),
         "propagation": {**_PROPAGATION, "latent": 0.0, "vectors": 0.5},

@@ -19,7 +19,8 @@ from ..evidence.shapes import Shapes
 from ..learn.linear import sums_by, unit
 from ..views.contexts import Contexts, Encoder
 from ..views.static_vectors import FAR, vocabulary
-from .base import Predictor, Source, SupportedMasses, Training
+from .base import Descriptions, Predictor, Source, SupportedMasses, Training
+from .wordings import reworded
 
 # These were chosen on the pools of the glossary benchmark.
 SHARPNESS = 10.0  # from cosines to rough log odds
@@ -104,12 +105,22 @@ class Definitions(Source):
         if not (told := training.descriptions):
             return 0.0
         n_senses = len(training.contexts.inventory.senses)
-        directions, examples = unit(self.directions(told.contexts)), told.are_examples
+        directions, examples = unit(self._told_directions(told)), told.are_examples
         defined, shown = (
             sums_by(told.senses[rows], n_senses) @ directions[rows]
             for rows in (~examples, examples)
         )
         return unit(defined + EXAMPLES * unit(shown))
+
+    def _told_directions(self, told: Descriptions) -> Floats:
+        if self.vectors is not None:  # sums of words are alike in any wording
+            return self.directions(told.contexts)
+
+        def summed(_: Contexts) -> Floats:
+            contexts, rows = reworded(told)
+            return sums_by(rows, len(told)) @ self.directions(contexts)
+
+        return told.contexts.cached((self, "reworded"), summed)
 
 
 @dataclass(frozen=True)
