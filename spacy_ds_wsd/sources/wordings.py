@@ -29,7 +29,8 @@ ANY_LANGUAGE = ("MEANING , TERM ,", "TERM ( MEANING )", "MEANING")
 def reworded(told: Descriptions) -> tuple[Contexts, Ints]:
     """Each definition in every wording and each example as it is, with the row that each is of."""
     old = told.contexts
-    docs, places = [], []
+    docs: list[Doc] = []
+    places = []
     starts, ends = old.starts - old.bounds[0], old.ends - old.bounds[0]
     for row, (index, start, end) in enumerate(zip(old.docs, starts.tolist(), ends.tolist())):
         doc = old.tokens.docs[index]
