@@ -21,6 +21,10 @@ from .prior import sense_counts
 STEPS = 10
 # The raw text is taken to have this many more examples, in the labels' proportions.
 SMOOTHING = 20.0
+# Up to this many labels of a sense say nothing of its share.
+FEW_LABELS = 5
+# So many labels beyond an even split halve a correction. Chosen on Senseval-3's training set.
+HALVING_SURPLUS = 3.0
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Shares(Correction):
         """Each sense's log of its estimated share over the share that it gets, if above 0."""
         labelled, estimate = _estimated(training, from_labels, SMOOTHING)
         given = _shares(training, from_all, SMOOTHING * labelled)
-        return {"scores": np.log(estimate / given).clip(min=0).astype(np.float32)}
+        return _faded(training, np.log(estimate / given).clip(min=0))
 
     def load(self, arrays: Arrays) -> SharesPredictor:
         return SharesPredictor(arrays["scores"])
@@ -58,7 +62,19 @@ class RawPrior(Shares):
 
     def correct(self, training: Training, from_labels: Floats, from_all: Floats) -> Arrays:
         labelled, estimate = _estimated(training, from_labels, self.smoothing)
-        return {"scores": np.log(estimate / labelled).astype(np.float32)}
+        return _faded(training, np.log(estimate / labelled))
+
+
+def _faded(training: Training, scores: Floats) -> Arrays:
+    """Uneven labels were drawn as the text came, so they already tell the shares.
+
+    There EM also runs away: the fused answers give a rare sense more than its share of the labels,
+    and each step multiplies that excess.
+    """
+    frames, counts = training.contexts.inventory.frames, sense_counts(training, 0.0)
+    even = np.maximum(frames.sum(counts) / frames.sizes, FEW_LABELS)
+    surplus = frames.sum((counts - frames.spread(even)).clip(min=0))
+    return {"scores": (scores / frames.spread(1 + surplus / HALVING_SURPLUS)).astype(np.float32)}
 
 
 def _estimated(training: Training, probs: Floats, smoothing: float) -> tuple[Floats, Floats]:

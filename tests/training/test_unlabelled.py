@@ -21,7 +21,7 @@ from spacy_ds_wsd.loading import new_pipeline
 from spacy_ds_wsd.plugins import Source
 from spacy_ds_wsd.sources.naive_bayes import NaiveBayes
 from spacy_ds_wsd.sources.sense_graph import SenseGraph
-from spacy_ds_wsd.sources.shares import Shares
+from spacy_ds_wsd.sources.shares import RawPrior, Shares
 from spacy_ds_wsd.views.contexts import Contexts
 from spacy_ds_wsd.views.topical import Topical
 
@@ -204,6 +204,25 @@ def test_a_common_sense_gets_back_the_share_that_another_source_takes(labels, co
     assert boosts(biased=Biased()) == pytest.approx(
         dict.fromkeys(WORDS, 1) | {common: 81}, rel=0.02
     )
+
+
+@pytest.mark.parametrize(("common", "least", "most"), [(40, 0.95, 1), (195, 0, 0.1)])
+def test_uneven_labels_keep_their_prior(labels_file, common, least, most):
+    """The answers lean to one sense whatever the text, which EM would take for a shift."""
+    rare = 40 if common == 40 else 5
+    lines = [f"a{n} [bank|finance]" for n in range(common)]
+    lines += [f"b{n} [bank|river]" for n in range(rare)]
+    nlp = new_pipeline("blank:en")
+    data = CrossValidation(nlp, read_labelled(labels_file(*lines)))
+    rows, raw = np.arange(len(lines)), [nlp.make_doc(f"c{n} bank") for n in range(1000)]
+    finder = data.trainer.finder(data.labelled, rows)
+    training = data.trainer.training(finder, data.labelled, data.whole, rows, raw)
+    river = np.array(finder.inventory.senses) == "river"
+    counts = np.where(river, rare, common) + 0.5
+    probs = (counts * np.where(river, 3, 1))[training.unlabelled.senses]
+    scores = RawPrior(1.0, 5.0).correct(training, probs, probs)["scores"]
+    share = training.contexts.inventory.frames.normalise(counts * np.exp(scores))[river].item()
+    assert least < share < most
 
 
 def test_past_the_limit_a_sample_is_used(labels):

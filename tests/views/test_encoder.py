@@ -162,10 +162,10 @@ def test_minilm_knows_words_that_training_never_showed(root, encoder, cli, tmp_p
     assert scores["accuracy"] >= 0.9
     assert scores["accuracy"] > scores["baselines"]["linear"]
     filler = "Nothing else was said of it that day. " * 100
-    doc = spacy.load(tmp_path)(
-        f"{filler}Otters burrow into the bank. {filler}The bank froze my assets."
-    )
-    assert [span.label_ for span in doc.spans["senses"]] == ["river", "finance"]
+    # In one document, the clear mention would settle the doubtful one.
+    texts = "Otters burrow into the bank.", "The bank froze my assets."
+    docs = spacy.load(tmp_path).pipe(f"{filler}{text} {filler}" for text in texts)
+    assert [span.label_ for doc in docs for span in doc.spans["senses"]] == ["river", "finance"]
 
 
 def test_a_limit_past_the_networks_is_refused_before_any_text(encoder):
