@@ -7,7 +7,7 @@ few wordings also evens out what each wording adds of its own.
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..evidence.arrays import Ints
 from ..views.contexts import Contexts
@@ -31,25 +31,28 @@ def reworded(told: Descriptions) -> tuple[Contexts, Ints]:
     old = told.contexts
     docs: list[Doc] = []
     places = []
-    starts, ends = old.starts - old.bounds[0], old.ends - old.bounds[0]
-    for row, (index, start, end) in enumerate(zip(old.docs, starts.tolist(), ends.tolist())):
-        doc = old.tokens.docs[index]
-        words = [token.text for token in doc]
-        term, meaning = words[:end], words[end + 1 :]  # a colon parts them
-        if doc.vocab.lang == "en" and len(meaning) > 1 and meaning[0].lower() in ARTICLES:
-            del meaning[0]
-        texts = [(doc, start, end)]
-        if meaning and not told.are_examples[row]:
-            wordings = ENGLISH if doc.vocab.lang == "en" else ANY_LANGUAGE
-            filled = (_filled(wording, term, meaning) for wording in wordings)
-            texts = [(Doc(doc.vocab, words=text), first, last) for text, first, last in filled]
-        for text, first, last in texts:
+    for row, span in enumerate(map(old.tokens.span, old.starts, old.ends)):
+        texts = [(span.doc, span.start, span.end)] if told.are_examples[row] else _wordings(span)
+        for doc, first, last in texts:
             places.append((len(docs), first, last, row))
-            docs.append(text)
+            docs.append(doc)
     in_doc, firsts, lasts, rows = np.array(places, dtype=np.intp).T
     tokens = Tokens(docs)
     targets = tokens.positions(in_doc, firsts), tokens.positions(in_doc, lasts)
     return Contexts(tokens, *targets, old.lemmas[rows], old.inventory, old.encoder), rows
+
+
+def _wordings(term: Span) -> list[tuple[Doc, int, int]]:
+    """Of the definition that follows a term and a colon: each text, and its target's bounds."""
+    doc, english = term.doc, term.doc.vocab.lang == "en"
+    meaning = [token.text for token in doc[term.end + 1 :]]
+    if not meaning:
+        return [(doc, term.start, term.end)]
+    if english and len(meaning) > 1 and meaning[0].lower() in ARTICLES:
+        del meaning[0]
+    words = [token.text for token in term]
+    filled = (_filled(one, words, meaning) for one in (ENGLISH if english else ANY_LANGUAGE))
+    return [(Doc(doc.vocab, words=text), first, last) for text, first, last in filled]
 
 
 def _filled(

@@ -16,11 +16,9 @@ def wordings(monkeypatch, encoder):
 
         def spy(told):
             contexts, rows = reworded(told)
-            first = contexts.bounds[0]
-            places = zip(contexts.docs, contexts.starts - first, contexts.ends - first)
-            for row, (index, start, end) in zip(rows, places):
-                words = [token.text for token in contexts.tokens.docs[index]]
-                words[start:end] = [f"[{' '.join(words[start:end])}]"]
+            for row, span in zip(rows, map(contexts.tokens.span, contexts.starts, contexts.ends)):
+                words = [token.text for token in span.doc]
+                words[span.start : span.end] = [f"[{' '.join(words[span.start : span.end])}]"]
                 found.setdefault(told.senses[row], []).append(" ".join(words))
             return contexts, rows
 
@@ -57,3 +55,9 @@ def test_a_definition_may_be_longer_than_the_encoder_reads(encoder):
     nlp = train(inventory={"MM": {"senses": senses}}, sources=MEANING)
     assert nlp("Chemotherapy for MM shrank the bone tumours.")[2]._.sense == "s1"
     assert nlp("With MM the function's results are cached.")[1]._.sense == "s2"
+
+
+def test_extra_spaces_do_not_move_an_examples_target(wordings):
+    senses = {"s1": {"examples": ["That  brown  bat flies"]}, "s2": {"definition": "a club"}}
+    (example,) = wordings({"bat": {"senses": senses}}, "blank:en")[0]
+    assert example.split() == ["That", "brown", "[bat]", "flies"]
