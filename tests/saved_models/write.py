@@ -1,82 +1,89 @@
-"""Save a small model of each kind, with its answers: python -m tests.saved_models.write
+"""Save a small pipeline of each kind, with its answers: python -m tests.saved_models.write VERSION
 
-They go in a folder named for the package's version. Later releases must go on opening every such
-folder, so run this once for each release, and never over the folder of one that is out.
+Later releases must go on opening every such folder, so run this once for each release, with that
+release's code, and never over the folder of one that is out.
 """
 
 import json
-from contextlib import ExitStack
-from importlib.metadata import version
-from os import chdir
+import os
+import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from spacy.language import Language
-from spacy.tokens import Doc
+import spacy
 
 from spacy_ds_wsd import train
-from spacy_ds_wsd.files import atomic_folder
-from spacy_ds_wsd.loading import (
-    SMALL_ENGLISH,
-    component_of,
-    component_settings_of,
-    new_pipeline,
-)
-from tests import tiny_wordnet
+from spacy_ds_wsd.cli import app
 from tests.tiny_encoder import write_encoder
+from tests.tiny_italian import write_bert, write_corpora
 
 HERE = Path(__file__).resolve().parent
 ASSETS = HERE.parent.parent / "assets"
-KINDS = {
-    "paper": {"config": "paper", "base": SMALL_ENGLISH},
-    "default": {"base": SMALL_ENGLISH},
-    "unlabelled": {"unlabelled": ASSETS / "notes.txt"},
-    "inventory": {"inventory": ASSETS / "inventory.yml"},
-    "encoder": {
-        "config": "encoder",
-        "encoder": {"@misc": "ds_wsd.OnnxEncoder.v1", "name": "./tiny-encoder"},
-    },
-}
-VALUES = ("sense", "sense_bpa", "sense_probs", "sense_set", "sense_conflict")
+VALUES = ("sense", "sense_bpa", "sense_probs", "sense_set", "sense_conflict", "sense_key")
+ENGLISH = [
+    "Geese nested on the muddy bank of the river.",
+    "Chemotherapy put her MM into remission. The MM relapsed a year later.",
+    "Her prothrombin time (PT) was long, so the PT was repeated.",
+    "The Jaguar stalked its prey through the rainforest.",
+    "The developer fixed a bug in the compiler.",
+    "A developer bought the land and built houses on it.",
+]
+ITALIAN = ["Il cane abbaia in giardino.", "Il cane del fucile spara.", "Una chiocciola rosa."]
 
 
-def case(doc: Doc) -> dict:
-    """The Doc's own annotations go with the answers, so that checking them needs no tagger."""
-    given = {"words": [token.text for token in doc], "spaces": [bool(t.whitespace_) for t in doc]}
-    if doc.has_annotation("DEP"):
-        names = {"tags": "tag_", "pos": "pos_", "lemmas": "lemma_", "deps": "dep_"}
-        given |= {key: [getattr(token, name) for token in doc] for key, name in names.items()}
-        given["heads"] = [token.head.i for token in doc]
-    answers = {t.i: {name: t._.get(name) for name in VALUES} for t in doc if t._.sense_bpa}
-    return {"doc": given, "answers": answers}
-
-
-def save(kind: str, nlp: Language, texts: list[str]) -> None:
-    component_of(nlp).to_disk(kind)
-    Path(kind, "settings.json").write_text(json.dumps(component_settings_of(nlp)) + "\n")
-    Path(kind, "answers.jsonl").write_text(
-        "".join(json.dumps(case(d)) + "\n" for d in nlp.pipe(texts))
+def save(kind, nlp, texts):
+    nlp.to_disk(kind)
+    cases = (
+        {
+            "text": doc.text,
+            "answers": {t.i: {n: t._.get(n) for n in VALUES} for t in doc if t._.sense_bpa},
+        }
+        for doc in nlp.pipe(texts)
     )
+    Path(f"{kind}.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
 
 
-def main() -> None:
-    lines = (ASSETS / "sample.jsonl").read_text("utf-8").splitlines()
-    texts = [json.loads(line)["text"] for line in lines]
-    with atomic_folder(HERE / version("spacy-ds-wsd")) as folder, ExitStack() as stack:
-        stack.callback(chdir, Path.cwd())
-        chdir(folder)
-        Path("tiny-encoder").mkdir()
-        write_encoder(Path("tiny-encoder"), texts[:60])
-        data = Path("labels.jsonl")
-        data.write_text("\n".join(lines[:60]), "utf-8")
-        for kind, settings in KINDS.items():
-            save(kind, train(data, **settings), texts[60:70])
-        data.unlink()
-        nlp = new_pipeline("blank:en")
-        wsd, scratch = component_of(nlp), Path(stack.enter_context(TemporaryDirectory()))
-        wsd.trained = tiny_wordnet.build(scratch)
-        save("all-words", nlp, tiny_wordnet.TEXTS)
+def own_terms():
+    lines = [json.loads(line) for line in (ASSETS / "sample.jsonl").read_text("utf-8").splitlines()]
+    labels, texts = lines[:60], [line["text"] for line in lines[60:70]]
+    texts += [" ".join(texts), *ENGLISH]
+    Path("tiny-encoder").mkdir()
+    write_encoder(Path("tiny-encoder"), [line["text"] for line in labels])
+    encoder = {"@misc": "ds_wsd.OnnxEncoder.v1", "name": "./tiny-encoder"}
+    raw = [*(ASSETS / "notes.txt").read_text("utf-8").splitlines(), *(x["text"] for x in lines)]
+    rest = {"rest": "wordnet", "senses": {"programmer": "a person who writes software"}}
+    inventory = ASSETS / "inventory.yml"
+    save("glossary", train(inventory=ASSETS / "glossary.csv"), texts)
+    save("raw-text", train(labels, unlabelled=raw), texts)
+    save("rest", train(inventory={"developer": rest}), texts)
+    save("encoder", train(labels, config="encoder", encoder=encoder, inventory=inventory), texts)
+
+
+def italian(downloads):
+    write_bert(downloads / "hub")
+    write_corpora(downloads / "nltk_data")
+    places = {"DS_WSD_HOME": "home", "NLTK_DATA": str(downloads / "nltk_data")}
+    with (
+        patch.dict(os.environ, places),
+        patch("huggingface_hub.hf_hub_download", lambda _, name, **__: downloads / "hub" / name),
+    ):
+        app(["download", "it", "--output", str(downloads / "it")], standalone_mode=False)
+        save("italian", spacy.load(downloads / "it"), ITALIAN)
+    shutil.rmtree("home/vectors")
+
+
+def main(version):
+    (HERE / version).mkdir()
+    os.chdir(HERE / version)
+    own_terms()
+    english = spacy.blank("en")
+    english.add_pipe("ds_wsd")
+    save("english", english, ENGLISH)
+    with TemporaryDirectory() as downloads:
+        italian(Path(downloads))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])
