@@ -5,7 +5,8 @@ from .evidence.ragged import Ragged
 from .lexicon.base import Description, Lexicon
 from .model.combiners import Combiner, Verdict
 from .model.held_out import HeldOut
-from .sources.base import Correction, Predictor, Source, SupportedMasses, Training
+from .predictors.base import Predictor, SupportedMasses
+from .sources.base import Correction, Source, Training
 from .views.contexts import Contexts, Encoder
 from .views.features import Features, View
 

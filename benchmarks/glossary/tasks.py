@@ -54,11 +54,11 @@ class Task:
 
 def all_tasks(glossaries: Path, senseval: Path) -> list[Task]:
     wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
-    acronyms = [_acronyms(glossaries / name) for name in ("science", "wikipedia")]
-    return [*acronyms, _four_words(wordnet), _senseval3(senseval, wordnet)]
+    sets = [acronyms(glossaries / name) for name in ("science", "wikipedia")]
+    return [*sets, _four_words(wordnet), _senseval3(senseval, wordnet)]
 
 
-def _acronyms(folder: Path) -> Task:
+def acronyms(folder: Path) -> Task:
     pool, test = (list(read_labelled(folder / f"{part}.jsonl.gz")) for part in ("pool", "test"))
     return Task(folder.name, read_inventory(folder / "inventory.csv"), pool, test)
 
@@ -71,7 +71,7 @@ def _four_words(wordnet: WordNet) -> Task:
         pool += [records[at] for at in order[:EXAMPLES_PER_WORD]]
         test += [records[at] for at in order[-EXAMPLES_PER_WORD:]]
         everything += records
-    return Task("four words", _glossary(everything, KEYS, wordnet), pool, test, draws=5)
+    return Task("four words", wordnet_glossary(everything, KEYS, wordnet), pool, test, draws=5)
 
 
 def _senseval3(folder: Path, wordnet: WordNet) -> Task:
@@ -80,10 +80,10 @@ def _senseval3(folder: Path, wordnet: WordNet) -> Task:
         [one for one in senseval3(folder, part) if one.marks[0].pos != "VERB"]
         for part in ("train", "test")
     )
-    return Task("Senseval-3", _glossary(pool, {}, wordnet), pool, test, draws=3)
+    return Task("Senseval-3", wordnet_glossary(pool, {}, wordnet), pool, test, draws=3)
 
 
-def _glossary(records: Iterable[Record], keys: Mapping[str, str], wordnet: WordNet) -> list[Term]:
+def wordnet_glossary(records: Iterable[Record], keys: Mapping[str, str], wordnet: WordNet) -> list[Term]:
     """WordNet's synonyms, definition and examples, for each label that is or has a sense key."""
     by_key = {one.key: one for frame in wordnet.senses.values() for one in frame}
     entries: dict[str, dict[str, SenseEntry]] = defaultdict(dict)

@@ -37,7 +37,9 @@ def tag_documents(
                 "set": answer.sense_set,
                 "conflict": answer.conflict,
             }
-            if decided:
+            if not decided:
+                span["reason"] = answer.reason(wsd.min_confidence)
+            else:
                 span.update(finder.extras(answer.sense_id))
             if definitions and decided:
                 found = span.get("supersense") and look_up(wordnet, answer.best, span["lemma"])

@@ -46,7 +46,7 @@ PAPER_PROPAGATION = block(
     balance=0.0,
 )
 _DEFAULT_SOURCES = {
-    "prior": block("Prior"),
+    "prior": block("Prior", smoothing=None),
     "definitions": block("Definitions"),
     "overlap": block("Overlap"),
     "cues": {"@misc": "ds_wsd.Cues.v2"},
@@ -61,6 +61,7 @@ _LATER_SOURCES = {
     "shares": block("Shares"),
     "raw_prior": block("RawPrior"),
     "mentions": block("Mentions"),
+    "field": block("Field"),
     "abbreviations": block("Abbreviations"),
 }
 SOURCES: dict[str, dict[str, Block]] = {

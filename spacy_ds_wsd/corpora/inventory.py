@@ -10,6 +10,7 @@ from typing import Any
 from spacy.parts_of_speech import IDS as POS_IDS
 
 from ..errors import DataError, WsdWarning
+from ..evidence.masses import IGNORANCE
 from ..lexicon.base import CASES
 from ..lexicon.glossary import SenseEntry, Term
 from ..lexicon.spelling import plain_spelling
@@ -43,7 +44,7 @@ def read_inventory(path: str | Path | Mapping | Sequence, encoding: str = "utf-8
         terms = list(_Tree(_as_texts(path, 1), "inventory", has_lines=False).terms())
         if not terms:
             raise DataError("The inventory lists no terms.")
-        return _merged(terms)
+        return _merged(terms, "inventory")
     path = Path(path)
     with open_input(path, encoding) as source:
         if path.name.lower().removesuffix(".gz").endswith((".yml", ".yaml", ".json")):
@@ -52,7 +53,7 @@ def read_inventory(path: str | Path | Mapping | Sequence, encoding: str = "utf-8
             terms = _table_terms(source)
     if not terms:
         raise DataError(f"{source.name}:1: the inventory lists no terms")
-    return _merged(terms)
+    return _merged(terms, source.name)
 
 
 def _parsed(source: Input) -> Any:
@@ -82,7 +83,7 @@ def _term(lemma: str, forms: tuple[str, ...], senses: list[SenseEntry], rest: bo
     return Term(lemma, tuple(dict.fromkeys((lemma, *forms))), tuple(senses), rest)
 
 
-def _merged(terms: list[Term]) -> list[Term]:
+def _merged(terms: list[Term], name: str) -> list[Term]:
     """One term for lemmas that differ only in ways that no one can see."""
     merged: dict[str, Term] = {}
     for term in terms:
@@ -91,6 +92,12 @@ def _merged(terms: list[Term]) -> list[Term]:
         merged[key] = _term(
             first.lemma, first.forms + term.forms, list(senses.values()), first.rest or term.rest
         )
+    for term in merged.values():
+        if len(term.senses) > limits.MAX_SENSES:
+            raise DataError(
+                f"{name}: {term.lemma!r} has {len(term.senses):,} senses, past the limit of "
+                f"{limits.MAX_SENSES:,}. Are the terms and senses in the right columns?"
+            )
     return list(merged.values())
 
 
@@ -103,6 +110,8 @@ def _chosen(values: tuple[str, ...], choices: Mapping[str, str], what: str) -> t
 
 
 def _entry(label: str, definition: str, lists: Mapping[str, tuple[str, ...]]) -> SenseEntry:
+    if label == IGNORANCE:
+        raise DataError(f"{label!r} means none of the listed senses, and cannot be one of them")
     case, pos = _chosen(lists["case"], _CASES, "case"), _chosen(lists["pos"], _TAGS, "pos")
     return SenseEntry(label, definition, lists["cues"], lists["examples"], case, pos)
 

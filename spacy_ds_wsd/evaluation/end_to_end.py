@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from spacy.language import Language
 
 from ..corpora.records import Record
+from ..evidence.masses import IGNORANCE
 from ..loading import component_of
 from ..training.upstream import Upstream, batches
 
@@ -32,7 +33,9 @@ def end_to_end(nlp: Language, records: Sequence[Record]) -> dict[str, float]:
                 span = docs[index].char_span(mark.start, mark.end, alignment_mode="expand") or ()
                 given = [answers[index, one.i] for one in span if (index, one.i) in answers]
                 total, found = total + 1, found + bool(given)
-                right += any(
-                    sense in map(finder.sense_name, mark.labels) for sense, finder in given[:1]
-                )
+                sense, finder = given[0] if given else ("", wsd.models[0].finder)
+                # WordNet's sense of a word says that none of the user's own is meant.
+                none = not sense or (bool(wsd.own) and all(finder is not m.finder for m in wsd.own))
+                labels = set(map(finder.sense_name, mark.labels))
+                right += sense in labels or (none and IGNORANCE in labels)
     return {"found": found / total, "end_to_end": right / total}

@@ -1,14 +1,16 @@
 """What a model answered for each marked target, beside the right answers."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from spacy.tokens import Span
 
-from ..evidence.arrays import Floats, Ints
+from ..evidence.arrays import Bools, Floats, Ints
+from ..evidence.masses import IGNORANCE
 from ..evidence.ragged import Ragged
-from ..model.answers import Answer, answers
+from ..model.answers import UNLISTED, Answer, answers
 from ..model.combiners import Combiner
 from ..model.decisions import Decisions
 from ..model.ensemble import Policy
@@ -24,7 +26,8 @@ class Grade:
     """row: the target's row in its `Labelled`.
 
     answer: None where the model does not know the target.
-    sense: None also where it abstains.
+    sense: the best listed sense, even if it is withheld, or "*" where that is rightly so. It is
+        None where the model abstains.
     key: the answer's WordNet sense key, if it has one.
     rivals: the senses chosen by the baseline, by each source alone and by other combiners.
     """
@@ -43,6 +46,10 @@ class Grade:
     @property
     def right(self) -> bool:
         return self.sense in self.gold
+
+    @property
+    def withheld(self) -> bool:
+        return self.answer is not None and self.answer.doubt == UNLISTED
 
     @property
     def confidence(self) -> float:
@@ -89,33 +96,38 @@ class Grader:
             if self.policy.cascade is None
             else ensemble.decide(contexts, self.policy)
         )
-        decisions = self._revised(model, contexts, decisions)
-        chances = model.chances(targets, decisions, self.policy)
-        decisions = decisions.mix(readings, chances)
+        decisions = model.mix(targets, self._revised(model, contexts, decisions))
 
-        frames, merged = contexts.frames, decisions.frames
-        commonest = frames.slots == frames.spread(ensemble.arrays["commonest"][contexts.lemmas])
+        frames = contexts.frames
+        commonest = _commonest(model, contexts, [grades[row] for row in readings.spread(known)])
         opinions = {MOST_FREQUENT: commonest.astype(float)}
         # A source with nothing to say falls back on the most frequent sense.
-        opinions |= dict(zip(ensemble.sources, evidence[0].pignistic() + 1e-12 * commonest))
+        opinions |= dict(zip(ensemble.sources, evidence.masses.pignistic() + 1e-12 * commonest))
         for name, combiner in self.combiners.items():
             opinions[name] = ensemble.fuse(contexts, evidence, Policy(combiner)).probs
-        weights = frames.spread(targets.chances)
+        weights, merged = frames.spread(targets.chances), Ragged(readings.sum(frames.sizes))
         choices = [
             [inventory.senses[sense] for sense in _best(merged, probs * weights, contexts.senses)]
             for probs in opinions.values()
         ]
-        results = zip(known.tolist(), answers(decisions, inventory.senses), zip(*choices))
-        for index, answer, chosen in results:
+        given = answers(decisions, inventory.senses, self.policy)
+        for index, answer, chosen in zip(known.tolist(), given, zip(*choices)):
             grades[index] = replace(
                 grades[index],
                 lemma=marks[index].lemma or model.finder.lemma_name(answer.sense_id),
                 answer=answer,
-                sense=answer.best if answer.decided(self.min_confidence) else None,
+                sense=self._graded_sense(answer, grades[index].gold),
                 rivals=dict(zip(opinions, chosen)),
                 key=dict(model.finder.extras(answer.sense_id)).get("sense_key"),
             )
         return grades
+
+    def _graded_sense(self, answer: Answer, gold: tuple[str, ...]) -> str | None:
+        if answer.doubt != UNLISTED:
+            return answer.best if answer.decided(self.min_confidence) else None
+        if IGNORANCE in gold:
+            return IGNORANCE
+        return answer.best if answer.confidence >= self.min_confidence else None
 
     def _revised(self, model: Model, marked: Contexts, decisions: Decisions) -> Decisions:
         """With the evidence of the same terms' other mentions, which the data need not mark."""
@@ -130,7 +142,18 @@ class Grader:
                 places = ((one.starts, one.ends, one.lemmas) for one in (marked, others))
                 starts, ends, lemmas = map(np.concatenate, zip(*places))
                 contexts = Contexts(tokens, starts, ends, lemmas, marked.inventory)
-        return model.revise(contexts, decisions)[0].take(np.arange(len(marked)))
+        return model.revise(contexts, decisions, self.policy)[0].take(np.arange(len(marked)))
+
+
+def _commonest(model: Model, contexts: Contexts, grades: Sequence[Grade]) -> Bools:
+    """Each frame's most frequent sense: in training, or where that is a tie, in the scored data."""
+    frames, names = contexts.frames, contexts.inventory.senses
+    lemmas = contexts.lemmas.tolist()
+    counts = Counter((lemma, one) for lemma, grade in zip(lemmas, grades) for one in grade.gold)
+    cells = zip(frames.spread(contexts.lemmas).tolist(), contexts.senses.tolist())
+    seen = np.array([1 + counts[lemma, names[sense]] for lemma, sense in cells])
+    leaders = model.ensemble.arrays["leaders"][contexts.senses]
+    return frames.slots == frames.spread(frames.argmax(seen * leaders))
 
 
 def _best(frames: Ragged, probs: Floats, senses: Ints) -> Iterator[int]:

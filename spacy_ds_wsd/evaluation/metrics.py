@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..evidence.arrays import Bools, Floats
+from ..evidence.masses import IGNORANCE
 from .grading import Grade
 from .thresholds import ROUND_THRESHOLDS, WANTED_PRECISIONS, Thresholds
 
@@ -33,7 +34,7 @@ def accuracy_at(coverage: float, confidence: Floats, right: Bools) -> float:
 
 
 def confidence_and_right(grades: Sequence[Grade]) -> tuple[Floats, Bools]:
-    """Each top probability, and whether its sense is right, even if the model abstains."""
+    """Each confidence, and whether its sense is right, even if the model abstains."""
     return (
         np.array([grade.confidence for grade in grades]),
         np.array([one.answer is not None and one.answer.best in one.gold for one in grades]),
@@ -74,18 +75,21 @@ def scores(grades: Sequence[Grade]) -> dict[str, Any]:
     confidence, top_is_right = confidence_and_right(grades)
     size = len(grades)
     sets = [() if one.answer is None else one.answer.sense_set for one in grades]
+    # A set holds listed senses only.
+    covered = [not set(s).isdisjoint(g.gold) for g, s in zip(grades, sets) if g.gold != (IGNORANCE,)]
     answered = [grade for grade in grades if grade.sense is not None]
+    listed = [grade for grade, right in zip(grades, top_is_right) if right]
     return {
         "n": size,
         "accuracy": sum(grade.right for grade in grades) / size,
+        "withheld": sum(one.withheld for one in listed) / max(len(listed), 1),
         "ece": ece(confidence, top_is_right),
         "answered": len(answered) / size,
         "precision": sum(one.right for one in answered) / len(answered) if answered else None,
         "accuracy_at_100": float(top_is_right.mean()),
         "accuracy_at_80": accuracy_at(0.8, confidence, top_is_right),
         "accuracy_at_50": accuracy_at(0.5, confidence, top_is_right),
-        "set_coverage": sum(any(s in one.gold for s in held) for one, held in zip(grades, sets))
-        / size,
+        "set_coverage": sum(covered) / max(len(covered), 1),
         "set_size": sum(map(len, sets)) / size,
         "baselines": rival_accuracies(grades),
         "baselines_answered": rival_accuracies(answered),

@@ -13,6 +13,8 @@ from ..finders.terms import Terms
 from ..lexicon.glossary import Term
 from ..loading import component_of
 from ..model.combiners import Combiner
+from ..model.model import Model
+from ..pipeline.finding import Chain
 from ..progress import track
 from ..training.folds import assign_folds, link, text_ids
 from ..training.labelled import Labelled
@@ -30,10 +32,28 @@ def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -
         raise DataError("The data has no labels to score against. Is its key file missing (--key)?")
     grader, rows = Grader(wsd.policy, wsd.min_confidence), np.arange(len(labelled))
     grades: dict[int, Grade] = {}
-    for model in wsd.models:
-        grades |= {grade.row: grade for grade in grader(model, labelled, rows)}
-        rows = np.array([row for row in grades if grades[row].answer is None], dtype=np.intp)
+    chain = wsd.chain
+    for model in chain.models:
+        if model is chain.general and not chain.everywhere:
+            rows = np.array([row for row in rows.tolist() if grades[row].withheld], dtype=np.intp)
+        for grade in grader(model, labelled, rows):
+            if grade.answer is not None or grade.row not in grades:
+                grades[grade.row] = grade
+        left = (row for row in rows.tolist() if _is_left(grades[row], model, chain))
+        rows = np.array(list(left), dtype=np.intp)
     return list(grades.values())
+
+
+def _is_left(grade: Grade, model: Model, chain: Chain) -> bool:
+    """For the next model: an unknown target, or a withheld one whose label is none of ours."""
+    if grade.answer is None:
+        return True
+    inventory = model.ensemble.inventory
+    if not grade.withheld or grade.right or grade.answer.probs.keys() & grade.gold:
+        return False
+    if grade.answer.best not in inventory.senses[grade.answer.sense_id : grade.answer.sense_id + 1]:
+        return True  # an earlier model's, which handed it on
+    return bool(chain.hands_on(model, inventory.frames.rows[[grade.answer.sense_id]]))
 
 
 def answer_marks(nlp: Language, records: Sequence[Record]) -> list[tuple[Mark, str]]:
@@ -41,7 +61,7 @@ def answer_marks(nlp: Language, records: Sequence[Record]) -> list[tuple[Mark, s
     asked = [replace(r, marks=[replace(m, labels=("?",)) for m in r.marks]) for r in records]
     marks = [mark for record in records for mark in record.marks]
     grades = evaluate(nlp, asked) if marks else []
-    return [(mark, one.key or one.sense) for mark, one in zip(marks, grades) if one.sense]
+    return [(mark, one.key or one.sense) for mark, one in zip(marks, grades) if one.sense and not one.withheld]
 
 
 class CrossValidation:

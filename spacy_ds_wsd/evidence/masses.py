@@ -40,11 +40,12 @@ class Masses:
         return cls(frames, np.zeros(frames.total), np.ones(len(frames)))
 
     @classmethod
-    def from_scores(cls, frames: Ragged, scores: Floats, informed: Bools | None = None) -> "Masses":
+    def from_scores(cls, frames: Ragged, scores: Floats, informed: Bools | bool = True) -> "Masses":
         """The softmax of log-scale scores; total ignorance for targets that are not `informed`."""
         odds = np.exp(np.maximum(scores - frames.spread(frames.max(scores)), -MAX_LOG_ODDS))
-        committed = np.ones(len(frames)) if informed is None else informed.astype(float)
-        return cls(frames, odds * frames.spread(committed / frames.sum(odds)), 1 - committed)
+        totals = frames.sum(odds)
+        committed = np.ones(totals.shape) * informed
+        return cls(frames, odds * frames.spread(committed / totals), 1 - committed)
 
     @classmethod
     def from_weights(cls, frames: Ragged, weights: Floats) -> "Masses":

@@ -60,10 +60,20 @@ class Targets:
         cover[extents.ranges(self.starts)] = extents.rows
         return cover
 
+    def covers(self, chosen: Bools, n_positions: int) -> Bools:
+        """The positions of the chosen targets."""
+        return np.append(chosen, False)[self.cover(n_positions)]
+
+    def touch(self, positions: Bools) -> Bools:
+        """Whether each target has any of these positions."""
+        before = np.append(0, positions.cumsum())
+        return before[self.ends] > before[self.starts]
+
 
 class Finder(Protocol):
     kind: str
     attrs: tuple[int, ...]
+    rest: Sequence[int]  # the lemmas whose unlisted uses get WordNet's senses
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         """Every target, in order, that overlaps neither another nor a `taken` position."""

@@ -66,6 +66,7 @@ class LemmaFinder:
     """
 
     kind = "lemmas"
+    rest: Sequence[int] = ()
     attrs: tuple[int, ...] = (ORTH, LEMMA, POS, SPACY)
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:

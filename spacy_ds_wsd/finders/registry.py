@@ -9,12 +9,10 @@ from .base import Finder
 from .english import EnglishFinder
 from .lemmas import LemmaFinder
 from .terms import Terms
-from .wordnet import WordNetFinder
 
 # Each takes the model's inventory, and the two parts of the finder's `state()`.
 FINDERS: dict[str, Callable[[Inventory, Mapping[str, Any], Arrays], Finder]] = {
     Terms.kind: Terms,
-    WordNetFinder.kind: WordNetFinder,
     EnglishFinder.kind: EnglishFinder,
     LemmaFinder.kind: LemmaFinder,
 }

@@ -10,6 +10,7 @@ from spacy.attrs import LEMMA, ORTH, POS
 
 from ..corpora.records import Mark
 from ..evidence.arrays import Arrays, Bools, Ints
+from ..evidence.masses import IGNORANCE
 from ..lexicon.base import Form
 from ..lexicon.inventory import Inventory
 from ..lexicon.spelling import term_key
@@ -29,7 +30,8 @@ class Terms:
     classes: each lemma's parts of speech in training. A match by lemma must have one of them.
     capitals: what a word must start with, if it is an abbreviation: "us" is not "US".
     stems: as in `TermIndex`. limits, verb_forms: as in `Limits`.
-    definitions: by sense id. wordnet: the key and supersense of the sense ids that are WordNet's.
+    definitions: by sense id. extras: further extensions of some sense ids, such as `supersense`.
+    rest: the lemmas whose unlisted uses get WordNet's senses.
     """
 
     kind = "terms"
@@ -40,17 +42,15 @@ class Terms:
         self.forms: Sequence[tuple[Form, Sequence[int]]] = state["forms"]
         self.classes: Sequence[Sequence[str]] = state["classes"]
         self.capitals: Mapping[str, str] = state["capitals"]
-        self._definitions = state.get("definitions") or [""] * len(inventory.senses)
+        self._definitions = state["definitions"]
         counts = len(state["bases"]), len(self.classes), len(self._definitions)
         if counts != (len(inventory.lemmas), len(inventory.lemmas), len(inventory.senses)):
             raise ValueError("its terms do not fit its lemmas")
-        self._index = TermIndex(self.forms, state["bases"], state.get("stems", {}))
-        self._limits = Limits(state.get("limits", {}), state.get("verb_forms", ()))
+        self._index = TermIndex(self.forms, state["bases"], state["stems"])
+        self._limits = Limits(state["limits"], state["verb_forms"])
         self._limited = {int(inventory.frames.rows[sense]) for sense in self._limits.by_sense}
-        self._extras = {
-            int(sense): (("sense_key", key), ("supersense", supersense))
-            for sense, (key, supersense) in state.get("wordnet", {}).items()
-        }
+        self._extras = {int(sense): tuple(one.items()) for sense, one in state["extras"].items()}
+        self.rest: Sequence[int] = state["rest"]
         self._lemma_names = [inventory.lemmas[row] for row in inventory.frames.rows]
         self._by_name = {term_key(name): index for name, index in inventory.index.items()}
 
@@ -135,7 +135,10 @@ class Terms:
         if lemma not in self._limited:
             return [False]
         frame = self.inventory.frames.row(lemma)
-        return self._limits.rule_out(range(frame.start, frame.stop), tokens.span(start, end))
+        ruled_out = self._limits.rule_out(range(frame.start, frame.stop), tokens.span(start, end))
+        # "None of these" alone keeps no target.
+        senses = (out or name == IGNORANCE for out, name in zip(ruled_out, self.inventory.senses[frame]))
+        return [True] * len(ruled_out) if all(senses) else ruled_out
 
     def _lemma_of(self, tokens: Tokens, match: Match) -> int | None:
         known, index = match.by_form, match.by_base

@@ -38,7 +38,7 @@ class WordNetFinder:
     state: `keys`, each sense's key without its lemma; `lexnames`; and `irregular` forms by entry.
     """
 
-    kind = "wordnet"
+    rest: Sequence[int] = ()
     attrs: tuple[int, ...] = (POS, TAG, *word_classes.ATTRS)
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:

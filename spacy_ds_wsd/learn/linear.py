@@ -65,3 +65,12 @@ def sums_by(rows: Ints, n_rows: int) -> Any:
 
     ones = np.ones(len(rows), dtype=np.float32)
     return csr_array((ones, (rows, np.arange(len(rows)))), shape=(n_rows, len(rows)))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -30)))
+
+
+def logit(chances: Floats | float) -> Floats:
+    inside = np.clip(chances, 1e-9, 1 - 1e-9)
+    return np.log(inside / (1 - inside))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..evidence.arrays import Arrays, Ints
 from ..evidence.ragged import Ragged
-from .table import WeightTable, run_lengths
+from .table import run_lengths, weight_table
 
 # Stands in for the count of a sense that has no example.
 UNSEEN_COUNT = 0.1
@@ -36,7 +36,7 @@ def fit_naive_bayes(
         weights = np.log1p(counts / (smoothing * rates))
         per_feature = np.log(smoothing / (sense_counts + smoothing))
     return {
-        **WeightTable.build(pair_keys, frames.slots[pair_senses], weights, ordered=True),
+        **weight_table(pair_keys, frames.slots[pair_senses], weights, ordered=True),
         "bias": np.log(np.maximum(sense_counts, UNSEEN_COUNT)).astype(np.float32),
         "per_feature": per_feature.astype(np.float32),
     }

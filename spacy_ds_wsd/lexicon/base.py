@@ -23,7 +23,6 @@ class Description:
 
     case, pos: the sense needs one of these letter cases, and one of these Universal POS tags.
     share: how common it is beside its lemma's other senses, before any label.
-    wordnet: its sense key and supersense, if it is WordNet's.
     """
 
     names: tuple[str, ...] = ()
@@ -33,7 +32,6 @@ class Description:
     case: tuple[str, ...] = ()
     pos: tuple[str, ...] = ()
     share: float = 1.0
-    wordnet: tuple[str, str] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.names or self.definition or self.cues or self.examples)

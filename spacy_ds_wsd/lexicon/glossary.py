@@ -23,9 +23,6 @@ class SenseEntry:
     examples: tuple[str, ...] = ()
     case: tuple[str, ...] = ()
     pos: tuple[str, ...] = ()
-    share: float = 1.0
-    synonyms: tuple[str, ...] = ()  # they stand for a label that is WordNet's code
-    wordnet: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Term:
     lemma: str
     forms: tuple[str, ...]  # the lemma comes first
     senses: tuple[SenseEntry, ...]
-    rest: bool = False  # whether the word's WordNet senses stand for those that are not listed
+    rest: bool = False  # whether the uses that are not listed get WordNet's senses
 
 
 class Glossary:
@@ -62,16 +59,9 @@ class Glossary:
         lemma = self.inventory.lemmas[self.inventory.frames.rows[sense]]
         if (entry := self._entries.get((lemma, self.inventory.senses[sense]))) is None:
             return Description()
-        names = entry.synonyms if entry.wordnet else name_of(entry.label, lemma)
+        names = name_of(entry.label, lemma)
         return Description(
-            names,
-            entry.definition,
-            entry.cues,
-            entry.examples,
-            entry.case,
-            entry.pos,
-            entry.share,
-            entry.wordnet,
+            names, entry.definition, entry.cues, entry.examples, entry.case, entry.pos
         )
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:

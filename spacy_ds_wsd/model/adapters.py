@@ -8,36 +8,23 @@ from typing import Any
 from ..errors import ConfigError
 from ..evidence.arrays import Arrays, Floats
 from ..evidence.masses import Masses
-from ..sources.base import Predictor, Source, Training
+from ..predictors.base import Predictor
+from ..sources.base import Source, Training
 from ..views.contexts import Contexts, Encoder
 from ..views.features import Features, View
 from .combiners import Combiner, Verdict
 from .held_out import HeldOut
 
-# From targets to the probabilities of their senses.
-Predict = Callable[[Contexts], Floats]
 
-
-class PluginSource(Source):
-    """adapt: a plug-in's `adapt(training, from_labels, from_all)`, which replaces its arrays."""
-
+class _PluginSource(Source):
     def __init__(self, plugin: Any) -> None:
         self.plugin = plugin
-        self.adapt: Callable[[Training, Predict, Predict], Arrays] | None = None
-        optional = (
-            "weight",
-            "needs",
-            "uses_encoder",
-            "attrs",
-            "shapes",
-            "adapt",
-            "trains_with_encoder",
-        )
+        optional = "weight", "needs", "uses_encoder", "attrs", "shapes", "trains_with_encoder"
         vars(self).update({one: getattr(plugin, one) for one in optional if hasattr(plugin, one)})
 
     def prepare(self, training: Training) -> Source:
         prepare = getattr(self.plugin, "prepare", None)
-        return self if prepare is None else PluginSource(prepare(training))
+        return self if prepare is None else _PluginSource(prepare(training))
 
     def fit(self, training: Training) -> Arrays:
         return self.plugin.fit(training)
@@ -102,8 +89,12 @@ def as_source(name: str, plugin: Any) -> Source:
             f"`sources.{name}` is not a source. Give a plain name and a block such as "
             '{"@misc": "ds_wsd.NaiveBayes.v1", "view": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
         )
-    native = isinstance(plugin, Source) and not hasattr(plugin, "adapt")
-    return plugin if native or isinstance(plugin, PluginSource) else PluginSource(plugin)
+    if hasattr(plugin, "adapt"):
+        raise ConfigError(
+            f"`sources.{name}` has an `adapt` method, which is not called. Make it a subclass of "
+            "spacy_ds_wsd.plugins.Correction, with a `correct` method."
+        )
+    return plugin if isinstance(plugin, Source) else _PluginSource(plugin)
 
 
 def as_predictor(plugin: Any) -> Predictor:

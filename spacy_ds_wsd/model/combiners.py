@@ -19,7 +19,7 @@ class Verdict:
 
 
 class Combiner:
-    # Whether its masses are discounted in unfamiliar contexts.
+    # Whether the model puts the chance of an unlisted sense in place of its ignorance.
     doubts_novelty: bool = False
 
     def fit(self, held_out: HeldOut) -> Floats:

@@ -16,6 +16,8 @@ LEAST_DOUBT = 1e-6
 class Decisions:
     """`senses` (ids), `probs` and `in_set` have one value per sense, laid out by `frames`.
 
+    masses, probs: given that a listed sense is meant.
+    unlisted: for each target, the chance that none is.
     cutoffs: for each target, the probability that puts a sense in its set.
     """
 
@@ -25,15 +27,22 @@ class Decisions:
     in_set: Bools
     conflict: Floats
     cutoffs: Floats
+    unlisted: Floats
 
     @classmethod
     def of(
-        cls, masses: Masses, senses: Ints, probs: Floats, conflict: Floats, cutoffs: Floats
+        cls,
+        masses: Masses,
+        senses: Ints,
+        probs: Floats,
+        conflict: Floats,
+        cutoffs: Floats,
+        unlisted: Floats,
     ) -> "Decisions":
         frames = masses.frames
         least = np.minimum(cutoffs, frames.max(probs))
         in_set = (probs >= frames.spread(least)) & (probs > 0)
-        return cls(masses, senses, probs, in_set, conflict, cutoffs)
+        return cls(masses, senses, probs, in_set, conflict, cutoffs, unlisted)
 
     def __len__(self) -> int:
         return len(self.conflict)
@@ -44,18 +53,18 @@ class Decisions:
 
     @property
     def confidence(self) -> Floats:
-        return self.frames.max(self.probs)
+        """The chance that the best sense is the one meant."""
+        return self.frames.max(self.probs) * (1 - self.unlisted)
+
+    @property
+    def withheld(self) -> Bools:
+        return self.unlisted > 0.5
 
     def take(self, targets: Ints) -> "Decisions":
         flat = self.frames.take(targets)[1]
-        return Decisions(
-            self.masses.take(targets),
-            self.senses[flat],
-            self.probs[flat],
-            self.in_set[flat],
-            self.conflict[targets],
-            self.cutoffs[targets],
-        )
+        by_sense = (one[flat] for one in (self.senses, self.probs, self.in_set))
+        by_target = (one[targets] for one in (self.conflict, self.cutoffs, self.unlisted))
+        return Decisions(self.masses.take(targets), *by_sense, *by_target)
 
     @classmethod
     def join(cls, parts: Sequence["Decisions"]) -> "Decisions":
@@ -67,7 +76,7 @@ class Decisions:
             np.concatenate([part.masses.ignorance for part in parts]),
         )
         columns = zip(
-            *((one.senses, one.probs, one.in_set, one.conflict, one.cutoffs) for one in parts)
+            *((p.senses, p.probs, p.in_set, p.conflict, p.cutoffs, p.unlisted) for p in parts)
         )
         return cls(masses, *map(np.concatenate, columns))
 
@@ -77,14 +86,13 @@ class Decisions:
         rows[targets] = len(self) + np.arange(len(targets))
         return Decisions.join([self, others]).take(rows)
 
-    def revised(self, evidence: Masses, *, keep_ignorance: bool = False) -> "Decisions":
+    def revised(self, evidence: Masses) -> "Decisions":
         """Given more evidence, whose plausibilities multiply the probabilities."""
-        frames, spoke = self.frames, evidence.ignorance < 1
+        frames, spoke, plausible = self.frames, evidence.ignorance < 1, evidence.plausibility()
         # No verdict is taken as certain, or even conclusive evidence could not overturn it.
-        probs = (self.probs + frames.spread(spoke * LEAST_DOUBT)) * evidence.plausibility()
+        probs = (self.probs + frames.spread(spoke * LEAST_DOUBT)) * plausible
         # The more it sets the senses apart, the less ignorance is left, as in Dempster's rule.
-        plausible = evidence.plausibility()
-        left = 1 if keep_ignorance else frames.min(plausible) / frames.max(plausible)
+        left = frames.min(plausible) / frames.max(plausible)
         return self._with(probs, self.masses.ignorance * left, spoke)
 
     def without(self, ruled_out: Bools) -> "Decisions":
@@ -92,9 +100,15 @@ class Decisions:
         probs = np.where(ruled_out, 0, np.maximum(self.probs, 1e-300))
         return self._with(probs, self.masses.ignorance, self.frames.max(ruled_out))
 
+    def listed_only(self, taught: Bools) -> "Decisions":
+        """Without the `taught` senses, which stand for "none of these": it gets their chance."""
+        listed = (1 - self.unlisted) * (1 - self.frames.sum(self.probs * taught)).clip(0)
+        return replace(self.without(taught), unlisted=1 - listed)._only(~taught)
+
     def calibrated(self, slope: float, shift: float) -> "Decisions":
         """Platt scaling of each best sense's log odds. Ties, ignorance and the sets stay."""
-        frames, top = self.frames, self.confidence
+        frames = self.frames
+        top = frames.max(self.probs)
         best = self.probs == frames.spread(top)
         rest = frames.sum(self.probs * ~best)
         changed = (frames.sum(best.astype(int)) == 1) & (rest > 0)
@@ -106,6 +120,42 @@ class Decisions:
         )
         return replace(scaled, in_set=self.in_set)
 
+    def mix(self, readings: Ragged, chances: Floats) -> "Decisions":
+        """Merge runs of rows, each a rival reading of one target, weighed by their chances."""
+        if len(readings) == len(self):
+            return self
+        by_sense = self.frames.spread(chances)
+        weighed = np.array([self.masses.ignorance, self.conflict, self.unlisted]) * chances
+        ignorance, conflict, unlisted = np.minimum(readings.sum(weighed), 1)
+        frames = Ragged(readings.sum(self.frames.sizes))
+        masses = Masses(frames, self.masses.singletons * by_sense, ignorance)
+        probs, cutoffs = self.probs * by_sense, readings.min(self.cutoffs)
+        return Decisions(masses, self.senses, probs, self.in_set, conflict, cutoffs, unlisted)
+
+    def summed(self, rows: Sequence[int], names: Sequence[str]) -> "Decisions":
+        """With one entry for a sense that two readings in those rows share, as *glass* and
+        *glasses* may. The likelier reading keeps it."""
+        probs, singletons, in_set = (
+            one.copy() for one in (self.probs, self.masses.singletons, self.in_set)
+        )
+        kept = np.ones(len(probs), dtype=bool)
+        for cells in map(self.frames.row, rows):
+            firsts: dict[str, int] = {}
+            for at in (cells.start + np.argsort(-probs[cells], kind="stable")).tolist():
+                if (first := firsts.setdefault(names[self.senses[at]], at)) != at:
+                    kept[at] = False
+                    for values in (probs, singletons, in_set):
+                        values[first] += values[at]
+            in_set[cells.start + probs[cells].argmax()] = True
+        masses = replace(self.masses, singletons=singletons)
+        return replace(self, masses=masses, probs=probs, in_set=in_set)._only(kept)
+
+    def _only(self, kept: Bools) -> "Decisions":
+        frames = Ragged(self.frames.sum(kept.astype(np.intp)))
+        masses = Masses(frames, self.masses.singletons[kept], self.masses.ignorance)
+        senses, probs, in_set = self.senses[kept], self.probs[kept], self.in_set[kept]
+        return replace(self, masses=masses, senses=senses, probs=probs, in_set=in_set)
+
     def _with(self, odds: Floats, ignorance: Floats, changed: Bools) -> "Decisions":
         """For the `changed` targets, what is not ignorance is shared in proportion to the odds."""
         frames, by_sense = self.frames, self.frames.spread(changed)
@@ -114,24 +164,4 @@ class Decisions:
             by_sense, probs * frames.spread(1 - ignorance), self.masses.singletons
         )
         masses = Masses(frames, singletons, ignorance)
-        return Decisions.of(masses, self.senses, probs, self.conflict, self.cutoffs)
-
-    def mix(self, readings: Ragged, chances: Floats) -> "Decisions":
-        """Merge runs of rows, each a rival reading of one target, weighed by their chances."""
-        if len(readings) == len(self):
-            return self
-        by_sense = self.frames.spread(chances)
-        masses = Masses(
-            Ragged(readings.sum(self.frames.sizes)),
-            self.masses.singletons * by_sense,
-            readings.sum(self.masses.ignorance * chances),
-        )
-        conflict = readings.sum(self.conflict * chances).clip(0, 1)
-        return Decisions(
-            masses,
-            self.senses,
-            self.probs * by_sense,
-            self.in_set,
-            conflict,
-            readings.min(self.cutoffs),
-        )
+        return Decisions.of(masses, self.senses, probs, self.conflict, self.cutoffs, self.unlisted)

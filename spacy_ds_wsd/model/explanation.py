@@ -9,12 +9,19 @@ from ..evidence.arrays import Floats, Ints
 from ..evidence.masses import IGNORANCE, Masses
 from ..finders.base import Targets
 from ..views.tokens import Tokens
-from .answers import answers
+from .answers import UNLISTED, answers
 from .ensemble import Policy
-from .model import Model
+from .tagged_batch import TaggedBatch
 
 MAX_FEATURES = 5
 SHOWN_SENSES = 3
+DECISIVE_CHANGE = 0.2
+_CAUSES = {
+    "": "the context suits none of them",
+    "abbreviations": "the document spells the term out as something else",
+    "field": "the text is not of the glossary's field",
+    "mentions": "the term's other mentions suit none of them",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,8 @@ class SourceReport:
 
 @dataclass(frozen=True)
 class Explanation:
-    """Either `reason` says why the token was skipped, or the other fields are filled."""
+    """reason: why the token was skipped, and then the other fields are empty; or why its answer is
+    withheld, where none of the listed senses seems to be meant."""
 
     text: str
     reason: str | None = None
@@ -47,17 +55,20 @@ class Explanation:
     synonyms: tuple[str, ...] = ()
     bpa: dict[str, float] = field(default_factory=dict)
     probs: dict[str, float] = field(default_factory=dict)
+    confidence: float = 0.0
     conflict: float = 0.0
     sources: list[SourceReport] = field(default_factory=list)
 
     def __str__(self) -> str:
-        if self.reason is not None:
+        if not self.sources:
             return f"{self.text}: skipped, because {self.reason}"
+        why = self.reason or "a tie, or below min_confidence"
         lines = [
-            f"{self.text} → {self.sense or 'no answer (a tie, or below min_confidence)'}",
+            f"{self.text} → {self.sense or f'no answer ({why})'}",
             *([f"  meaning      {self.definition}"] if self.definition else []),
             *([f"  synonyms     {', '.join(self.synonyms)}"] if self.synonyms else []),
             f"  probability  {_leaders(self.probs)}",
+            f"  confidence   {self.confidence:.2f}",
             f"  ignorance    {self.bpa[IGNORANCE]:.2f}",
             f"  conflict     {self.conflict:.2f}",
         ]
@@ -79,19 +90,18 @@ class Explanation:
 class Explainer:
     """Decides on all the targets of a document, as tagging does, and then explains any of them."""
 
-    def __init__(self, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> None:
-        self.model, self.tokens, self.policy = model, tokens, policy
-        self.contexts = model.contexts(tokens, targets)
-        decisions, self._revised = model.revise(
-            self.contexts, model.ensemble.decide(self.contexts, policy)
-        )
-        self.targets = replace(targets, chances=model.chances(targets, decisions, policy))
-        self._decisions = decisions.mix(targets.readings, self.targets.chances)
+    def __init__(self, batch: TaggedBatch) -> None:
+        self.model, self.policy = model, policy = batch.model, batch.policy
+        self.tokens, self.targets = batch.tokens, batch.judged
+        self.contexts = model.contexts(self.tokens, self.targets)
+        fused = model.ensemble.decide(self.contexts, policy)
+        decisions, self._revised = model.revise(self.contexts, fused, policy)
+        self._decisions = model.mix(self.targets, decisions)
 
     def __call__(self, row: int, min_confidence: float) -> Explanation:
         """The sources are those of the reading that won."""
         finder, inventory = self.model.finder, self.model.ensemble.inventory
-        (answer,) = answers(self._decisions.take(np.array([row])), inventory.senses)
+        (answer,) = answers(self._decisions.take(np.array([row])), inventory.senses, self.policy)
         lemma, readings = (
             int(inventory.frames.rows[answer.sense_id]),
             self.targets.readings.row(row),
@@ -100,6 +110,7 @@ class Explainer:
         decided = answer.decided(min_confidence)
         return Explanation(
             text=self.tokens.span(self.targets.starts[row], self.targets.ends[row]).text,
+            reason=self._why_withheld(reading[0]) if answer.doubt == UNLISTED else None,
             lemma=inventory.lemmas[lemma],
             sense=answer.best if decided else None,
             sense_key=dict(finder.extras(answer.sense_id)).get("sense_key") if decided else None,
@@ -107,6 +118,7 @@ class Explainer:
             synonyms=finder.synonyms(answer.sense_id) or () if decided else (),
             bpa=answer.bpa,
             probs=answer.probs,
+            confidence=answer.confidence,
             conflict=answer.conflict,
             sources=list(self._reports(reading, lemma)),
         )
@@ -116,8 +128,9 @@ class Explainer:
         senses, group = ensemble.inventory.senses_of(lemma), ensemble.inventory.groups[lemma]
 
         def named(said: Masses) -> dict[str, float]:
-            masses = sorted(zip(senses, said.singletons.tolist()), key=lambda item: -item[1])
-            return {**dict(masses), IGNORANCE: float(said.ignorance[0])}
+            masses = dict(sorted(zip(senses, said.singletons.tolist()), key=lambda one: -one[1]))
+            ignorance = masses.pop(IGNORANCE, 0.0) + float(said.ignorance[0])
+            return {**masses, IGNORANCE: ignorance}
 
         trust = ensemble.fusion(self.policy.combiner).trust[group].tolist()
         reliability = ensemble.held_out.reliability[group].tolist()
@@ -125,9 +138,16 @@ class Explainer:
             said = predict(contexts)
             features = _strongest(predict.clues(contexts), said.singletons)
             yield SourceReport(name, named(said), reliability[at], trust[at], features)
-        for name, evidence in self._revised.items():
-            if (said := evidence.take(reading)).ignorance[0] < 1:
+        for name, (evidence, _) in self._revised.items():
+            if evidence is not None and (said := evidence.take(reading)).ignorance[0] < 1:
                 yield SourceReport(name, named(said), 1.0, 1.0, [])
+
+    def _why_withheld(self, reading: int) -> str:
+        """By the document's evidence that raised the chance most, if any raised it much."""
+        changes = {n: one[reading] for n, (_, one) in self._revised.items() if one is not None}
+        name = max(changes, key=changes.__getitem__, default="")
+        cause = _CAUSES.get(name if changes.get(name, 0) > DECISIVE_CHANGE else "", _CAUSES[""])
+        return f"none of the listed senses seems to be meant: {cause}"
 
 
 def _strongest(clues: dict[str, Floats], masses: Floats) -> list[tuple[str, float]]:

@@ -9,7 +9,6 @@ import numpy as np
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.ragged import Ragged
-from ..sources.base import SupportedMasses
 
 # A group's reliability counts this many examples' worth of the accuracy over all groups.
 POOLED_EXAMPLES = 2.0
@@ -112,10 +111,3 @@ class HeldOut:
             arrays["defaults"],
             arrays.get("group_defaults"),
         )
-
-
-def stack_evidence(answers: Sequence[Masses]) -> tuple[Masses, Floats]:
-    """The masses and the support of several sources, stacked."""
-    none = np.zeros(answers[0].frames.total)
-    support = [one.support if isinstance(one, SupportedMasses) else none for one in answers]
-    return Masses.stack(answers), np.array(support)

@@ -1,24 +1,25 @@
 """A whole model: what finds the targets, and what decides on them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from ..evidence.arrays import Floats
-from ..evidence.masses import Masses
+import numpy as np
+
+from ..evidence.arrays import Bools, Floats
+from ..evidence.masses import IGNORANCE
 from ..finders.base import Finder, Targets
+from ..sources.base import Revised
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
+from .calibration import Calibration
 from .decisions import Decisions
 from .ensemble import Ensemble, Policy
 
 
 @dataclass(frozen=True)
 class Model:
-    """meta: plain JSON, stored with the model, that says how it was made.
-
-    Its `platt`, if any, is the slope and shift that calibrate the final answers. Its
-    `heeds_fit` is the power of the odds that a reading fits, by which its chance is multiplied.
-    """
+    """meta: plain JSON, stored with the model, that says how it was made."""
 
     finder: Finder
     ensemble: Ensemble
@@ -29,6 +30,10 @@ class Model:
     def attrs(self) -> tuple[int, ...]:
         return (*self.finder.attrs, *self.ensemble.attrs)
 
+    @property
+    def calibration(self) -> Calibration:
+        return self.ensemble.calibration
+
     def contexts(self, tokens: Tokens, targets: Targets) -> Contexts:
         """One context for each reading of each target."""
         starts, ends = map(targets.readings.spread, (targets.starts, targets.ends))
@@ -36,28 +41,58 @@ class Model:
 
     def decide(self, tokens: Tokens, targets: Targets, policy: Policy) -> Decisions:
         contexts = self.contexts(tokens, targets)
-        decisions, _ = self.revise(contexts, self.ensemble.decide(contexts, policy))
-        return decisions.mix(targets.readings, self.chances(targets, decisions, policy))
-
-    def chances(self, targets: Targets, decisions: Decisions, policy: Policy) -> Floats:
-        """Of each reading: the finder's, less where none of that reading's senses fits."""
-        power, readings = self.meta.get("heeds_fit"), targets.readings
-        if not power or readings.total == len(readings) or not policy.combiner.doubts_novelty:
-            return targets.chances
-        misfit = decisions.masses.ignorance.clip(1e-6, 1 - 1e-6)
-        return readings.normalise(targets.chances * (1 / misfit - 1) ** power)
+        decisions, _ = self.revise(contexts, self.ensemble.decide(contexts, policy), policy)
+        return self.mix(targets, decisions)
 
     def revise(
-        self, contexts: Contexts, decisions: Decisions
-    ) -> tuple[Decisions, dict[str, Masses]]:
-        """Apply the inventory's limits and the documents' evidence. Also gives that, by source."""
+        self, contexts: Contexts, decisions: Decisions, policy: Policy
+    ) -> tuple[Decisions, dict[str, Revised]]:
+        """Apply the documents' evidence, the inventory's limits and the calibration.
+
+        Also gives that evidence by source, with its `unlisted` as a change.
+        """
         ruled_out, said = self.finder.ruled_out(contexts), {}
         if ruled_out is not None:
             decisions = decisions.without(ruled_out)
         for name, reviser in self.ensemble.revisers.items():
-            if (evidence := reviser(contexts, decisions.probs)) is not None:
-                decisions = decisions.revised(evidence, keep_ignorance=reviser.keeps_ignorance)
-                said[name] = evidence
-        if platt := self.meta.get("platt"):
+            evidence, unlisted = reviser(contexts, decisions.probs, decisions.unlisted)
+            if evidence is not None:
+                decisions = decisions.revised(evidence)
+            change = None
+            if unlisted is not None and policy.combiner.doubts_novelty:
+                change = unlisted - decisions.unlisted
+                decisions = replace(decisions, unlisted=unlisted)
+            said[name] = Revised(evidence, change)
+        if ruled_out is not None:
+            decisions = decisions.without(ruled_out)
+        decisions = self.listed_only(contexts, decisions)
+        if (platt := (self.calibration.slope, self.calibration.shift)) != (1, 0):
             decisions = decisions.calibrated(*platt)
-        return decisions if ruled_out is None else decisions.without(ruled_out), said
+        return decisions, said
+
+    def listed_only(self, contexts: Contexts, decisions: Decisions) -> Decisions:
+        """The sources learn the label "none of these" as a sense. Here it stops being one."""
+        taught = self._taught
+        return decisions if taught is None else decisions.listed_only(taught[contexts.senses])
+
+    def mix(self, targets: Targets, decisions: Decisions) -> Decisions:
+        """From a decision on each reading to one on each target."""
+        readings, inventory = targets.readings, self.ensemble.inventory
+        if readings.total == len(readings):
+            return decisions
+        decisions = decisions.mix(readings, self._chances(targets, decisions))
+        # Only readings of one part of speech can share a sense.
+        pairs = np.sort(readings.rows << 32 | inventory.groups[targets.lemmas])
+        rows = set((pairs[1:][pairs[1:] == pairs[:-1]] >> 32).tolist())
+        return decisions.summed(list(rows), inventory.senses) if rows else decisions
+
+    def _chances(self, targets: Targets, decisions: Decisions) -> Floats:
+        """Of each reading: the finder's, less where none of that reading's senses suits."""
+        odds = 1 / np.maximum(decisions.unlisted, 1e-6) - 1 + 1e-6
+        return targets.readings.normalise(targets.chances * odds**self.calibration.fit_exponent)
+
+    @cached_property
+    def _taught(self) -> Bools | None:
+        """By sense id, those that are the label "none of these", if there are any."""
+        senses = self.ensemble.inventory.senses
+        return np.array([one == IGNORANCE for one in senses]) if IGNORANCE in senses else None

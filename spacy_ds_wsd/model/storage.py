@@ -4,7 +4,8 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,11 @@ from ..views.contexts import Encoder
 from . import fusion, held_out
 from .ensemble import Ensemble
 from .model import Model
+from .calibration import Calibration
+from .migration import Stored, migrated
+from .unlisted import SHARED_SIGNS
 
-FORMAT = 1
+FORMAT = 2
 HEADER, WORDS, ARRAYS = "model.json", "words.json.gz", "arrays.safetensors.gz"
 # A file may unpack to this many times its size, or to FREE_BYTES.
 MAX_EXPANSION, FREE_BYTES = 100, 64 << 20
@@ -33,9 +37,9 @@ Files = Mapping[str, bytes]
 Rebuild = Callable[[dict[str, Any]], tuple[Mapping[str, Source], Encoder | None]]
 
 
-def to_files(model: Model | None) -> Files:
-    """An untrained component stores a header alone."""
-    header: dict[str, Any] = {"format": FORMAT, "finder": None}
+def to_files(model: Model | None, *, followed: bool = False) -> Files:
+    """An untrained component stores a header alone. followed: by a model of further terms."""
+    header: dict[str, Any] = {"format": FORMAT, "finder": None, "followed": followed}
     files = {}
     if model is not None:
         inventory = model.ensemble.inventory
@@ -47,6 +51,7 @@ def to_files(model: Model | None) -> Files:
         files[WORDS] = _pack(json.dumps(words, separators=(",", ":")).encode())
         files[ARRAYS] = _pack(save({k: np.ascontiguousarray(v) for k, v in arrays.items()}))
         header |= {"finder": model.finder.kind, "meta": model.meta}
+        header["calibration"] = asdict(model.calibration)
     header["checksum"] = _checksum(header, files)
     return {HEADER: json.dumps(header, indent=1).encode(), **files}
 
@@ -63,13 +68,36 @@ def from_files(files: Files, rebuild: Rebuild, origin: str) -> Model | None:
             files = {name: files[name] for name in (WORDS, ARRAYS)}
         if header.pop("checksum") != _checksum(header, files):
             raise ValueError("its files are cut short or altered")
-        return None if header["finder"] is None else _assemble(header, files, rebuild)
+        if header["finder"] is None:
+            return None
+        words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
+        stored = migrated(Stored(header, words, arrays))
+        return None if stored is None else _assemble(stored, rebuild)
     except (WsdError, MemoryError):
         raise
     except KeyError as error:
         raise ModelError(f"The model in {origin} is damaged: it lacks {error}.") from error
     except Exception as error:  # a source's `load`, a plug-in's too, may fail in any way
         raise ModelError(f"The model in {origin} is damaged: {error}.") from error
+
+
+def chain_to_files(models: Sequence[Model | None]) -> Files:
+    """The files of each model after the first start with its number."""
+    return {
+        f"{number or ''}{'.' * bool(number)}{name}": content
+        for number, model in enumerate(models)
+        for name, content in to_files(model, followed=number + 1 < len(models)).items()
+    }
+
+
+def chain_from_files(files: Files, rebuild: Rebuild, origin: str) -> list[Any]:
+    """The first may be None, for an untrained component."""
+    models, own = [from_files(files, rebuild, origin)], files
+    while json.loads(own[HEADER]).get("followed"):
+        prefix = f"{len(models)}."
+        own = {name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)}
+        models.append(from_files(own, rebuild, origin))
+    return models
 
 
 def write_folder(files: Files, folder: Path) -> None:
@@ -79,12 +107,12 @@ def write_folder(files: Files, folder: Path) -> None:
 
 
 def read_folder(folder: Path) -> Files:
-    paths = [folder / name for name in (HEADER, WORDS, ARRAYS)]
+    paths = [path for name in (HEADER, WORDS, ARRAYS) for path in folder.glob(f"*{name}")]
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
-    words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
+def _assemble(stored: Stored, rebuild: Rebuild) -> Model:
+    header, words, arrays = stored
     shapes = {"inventory/sizes": "lemmas < most", "inventory/groups": "lemmas < lemmas"}
     check_shapes(arrays, shapes, lemmas=len(words["lemmas"]), most=len(words["senses"]) + 1)
     sizes, groups = arrays.pop("inventory/sizes"), arrays.pop("inventory/groups")
@@ -95,7 +123,7 @@ def _assemble(header: dict[str, Any], files: Files, rebuild: Rebuild) -> Model:
     finder = FINDERS[header["finder"]](inventory, words["finder"], under("finder", arrays))
     sources, encoder = rebuild(header["meta"])
     _check_ensemble(inventory, sources, arrays)
-    ensemble = Ensemble(inventory, sources, arrays)
+    ensemble = Ensemble(inventory, sources, arrays, Calibration(**header["calibration"]))
     if (ensemble.held_out.labels >= ensemble.held_out.masses.frames.sizes).any():
         raise ValueError("its held-out labels do not fit their senses")
     return Model(finder, ensemble, encoder, header["meta"])
@@ -105,14 +133,18 @@ def _check_ensemble(inventory: Inventory, sources: Mapping[str, Source], arrays:
     sizes = {"lemmas": len(inventory.lemmas), "senses": len(inventory.senses)}
     for name, source in sources.items():
         check_shapes(arrays, prefixed(f"sources/{name}", source.shapes), **sizes)
-    shapes = {"commonest": "lemmas < senses"} | prefixed("held_out", held_out.SHAPES)
-    if "held_out/group_defaults" in arrays:
-        shapes["held_out/group_defaults"] = "groups sources"
-    if "allowance" in arrays:
-        shapes["allowance"] = "1"
     n_fused = sum(not isinstance(source, Revision) for source in sources.values())
-    shapes |= prefixed("learned", fusion.shapes(under("learned", arrays)))
-    check_shapes(arrays, shapes, **sizes, groups=inventory.n_groups, sources=n_fused)
+    optional = {
+        "held_out/group_defaults": "groups sources",
+        "unlisted/prior": "lemmas",
+        "unlisted/all": f"weighed 2 2*sources+{SHARED_SIGNS}",
+        "unlisted/cheap": f"weighed_cheaply 2 2*cheap+{SHARED_SIGNS}",
+    }
+    shapes = {name: shape for name, shape in optional.items() if name in arrays}
+    shapes |= prefixed("held_out", held_out.SHAPES) | prefixed("learned", fusion.SHAPES)
+    sizes |= {"groups": inventory.n_groups, "sources": n_fused}
+    sizes["cheap"] = n_fused - sum(source.uses_encoder for source in sources.values())
+    check_shapes(arrays, shapes | {"leaders": "senses"}, **sizes)
 
 
 def _pack(content: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """What one model decided about a batch of documents, and where in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..finders.base import Targets
 from ..views.tokens import Tokens
 from .answers import Answer, answers
 from .decisions import Decisions
+from .ensemble import Policy
 from .model import Model
 
 
@@ -39,11 +40,31 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True)
 class TaggedBatch:
+    """judged: all the targets that the model decided on. `targets` are its `rows`, or all of it."""
+
     model: Model
+    policy: Policy
     tokens: Tokens
+    judged: Targets
     targets: Targets
     decisions: Decisions
     places: Places
+    rows: Ints | None = None
+
+    @classmethod
+    def of(cls, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> "TaggedBatch":
+        decisions = model.decide(tokens, targets, policy)
+        places = Places.of(tokens, targets.starts, targets.ends)
+        return cls(model, policy, tokens, targets, targets, decisions, places)
+
+    def only(self, rows: Ints) -> "TaggedBatch":
+        return replace(
+            self,
+            targets=self.targets.take(rows),
+            decisions=self.decisions.take(rows),
+            places=Places(*(column[rows] for column in self.places)),
+            rows=rows if self.rows is None else self.rows[rows],
+        )
 
     def hits(self) -> Iterator[tuple[int, int, int, int, Answer]]:
         """Each target's document, first token, end token, first character and answer."""
@@ -53,5 +74,5 @@ class TaggedBatch:
             starts,
             ends,
             firsts,
-            answers(self.decisions, self.model.ensemble.inventory.senses),
+            answers(self.decisions, self.model.ensemble.inventory.senses, self.policy),
         )

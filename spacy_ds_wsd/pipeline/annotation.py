@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
-from ..model.answer_table import AnswerTable
+from ..model.answers import Packed
 from ..model.tagged_batch import TaggedBatch
-from .extensions import OVERRULED, STORED, targets_of
-from .lazy_values import LazyValues, Pending
+from .extensions import OVERRULED, targets_of
+from .lazy_values import STORED, LazyValues, Part, Pending, key_of
+from .sense_spans import SenseSpans, settle
+from .token_values import stored_values
 
 
 def annotate(
@@ -20,54 +22,43 @@ def annotate(
 ) -> None:
     """Replace what this component, or the gold labels, left on the documents before."""
     pendings = [Pending(component, min_confidence) for _ in docs]
-    spans: list[list[Span]] = [[] for _ in docs]
     for batch in predictions:
-        _gather(batch, docs, pendings, spans)
-    for doc, pending, found in zip(docs, pendings, spans):
-        if doc.user_data:
-            found += _make_room(doc, pending, found, spans_key)
+        _share_out(batch, docs, pendings)
+    for doc, pending in zip(docs, pendings):
+        if doc.spans.data and len(doc):
+            settle(doc[0])
+        kept = _make_room(doc, pending, spans_key) if doc.user_data else []
         if pending.parts:
             doc.user_data = values = LazyValues(doc.user_data)
             values.pending = pending
-        if len(predictions) > 1 or dict.__len__(doc.user_data):
-            found.sort(key=lambda span: span.start)
-        doc.spans[spans_key] = SpanGroup(doc, name=spans_key, spans=found)
+        doc.spans.data[spans_key] = SenseSpans.of(doc, spans_key, kept, pending)
 
 
-def _gather(
-    batch: TaggedBatch, docs: Sequence[Doc], pendings: list[Pending], spans: list[list[Span]]
-) -> None:
-    table, places = AnswerTable(batch), batch.places
-    names, lemma_name = table.names, table.finder.lemma_name
-    starts, ends, best = places.starts.tolist(), places.ends.tolist(), table.best
-    decided = table.decided(pendings[0].min_confidence)
-    bounds = places.docs.searchsorted(np.arange(len(docs) + 1)).tolist()
-    for doc, pending, found, first, last in zip(docs, pendings, spans, bounds, bounds[1:]):
+def _share_out(batch: TaggedBatch, docs: Sequence[Doc], pendings: list[Pending]) -> None:
+    packed, places = Packed.of(batch.decisions, batch.policy), batch.places
+    targets = np.concatenate([np.array(places[1:]).T, packed.targets], axis=1)
+    finder, names = batch.model.finder, batch.model.ensemble.inventory.senses
+    rows = places.docs.searchsorted(np.arange(len(docs) + 1))
+    bounds, cells = rows.tolist(), batch.decisions.frames.offsets.take(rows).tolist()
+    for pending, first, last, start, end in zip(pendings, bounds, bounds[1:], cells, cells[1:]):
         if first < last:
-            pending.parts.append((table, range(first, last)))
-            found += [
-                Span(doc, starts[row], ends[row], names[best[row]], span_id=lemma_name(best[row]))
-                for row in range(first, last)
-                if decided[row]
-            ]
+            own = targets[first:last].tobytes(), packed.cells[start:end].tobytes()
+            pending.parts.append(Part(finder, names, *own))
     for row in (places.ends - places.starts > 1).nonzero()[0].tolist():
-        index = places.docs[row]
-        inner = [docs[index][at].idx for at in range(starts[row] + 1, ends[row])]
-        pendings[index].inner[table.firsts[row]] = inner
+        index, start, end, first, _ = (column.item(row) for column in places)
+        pendings[index].inner[first] = [docs[index][at].idx for at in range(start + 1, end)]
 
 
-def _make_room(doc: Doc, pending: Pending, found: list[Span], spans_key: str) -> list[Span]:
+def _make_room(doc: Doc, pending: Pending, spans_key: str) -> list[Span]:
     """Remove the earlier answers that the new ones replace. Returns the spans that stay.
 
     Another component's answer yields only to one that is decided.
     """
-    values = doc.user_data = doc.user_data.copy()
-    earlier = [
-        key for key in values if isinstance(key, tuple) and len(key) == 4 and key[1] in STORED
-    ]
-    if not earlier:
+    doc.user_data = doc.user_data.copy()
+    if not (earlier := stored_values(doc)):
         return []
-    claimed = {token.i for span in found for token in span}
+    found = (doc.char_span(first, last) for first, last, *_ in pending.spans())
+    claimed = {token.i for span in found for token in span or ()}
     theirs = [
         span
         for span in targets_of(doc)
@@ -80,14 +71,14 @@ def _make_room(doc: Doc, pending: Pending, found: list[Span], spans_key: str) ->
         elif span[0]._.sense is not None:
             span._.set(OVERRULED, {name: span[0]._.get(name) for name in STORED})
     staying = {token.idx for span in kept for token in span}
-    for key in earlier:
-        if key[2] not in staying and key[3] is None:
-            del values[key]
-    # Our abstentions give way to them, whole.
-    yielding = {pending.places[at] for at in staying & pending.places.keys()}
-    for at in [at for at, place in pending.places.items() if place in yielding]:
-        del pending.places[at]
     labels = {(span.start, span.end): span[0]._.sense for span in kept}
+    for at in earlier.keys() - staying:
+        for name in STORED:
+            doc.user_data.pop(key_of(name, at), None)
+    # Our abstentions give way to them, whole.
+    yielding = {pending.places[at][1][2] for at in staying & pending.places.keys()}
+    for at in [at for at, place in pending.places.items() if place[1][2] in yielding]:
+        del pending.places[at]
     return [
         one
         for one in doc.spans.get(spans_key, ())

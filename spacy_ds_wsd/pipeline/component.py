@@ -1,7 +1,6 @@
 """The spaCy component."""
 
 import warnings
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -38,7 +37,9 @@ from . import finding
 from .annotation import annotate
 from .bundled import bundled_model, check_model_name
 from .extensions import register_extensions
-from .finding import find_targets
+from .finding import Chain, in_words
+from .private_strings import OwnStrings, save_only
+from ..evidence.masses import IGNORANCE
 from .languages import language_model
 from .meanings import with_meaning
 from .scorer import score_senses
@@ -63,6 +64,7 @@ class SenseDisambiguator(Pipe):
         folds: int,
         seed: int,
         model: str = "fast",
+        closed: bool = False,
     ) -> None:
         if not 0 < coverage < 1:
             raise ConfigError(f"`coverage` must lie between 0 and 1, not {coverage}.")
@@ -76,19 +78,20 @@ class SenseDisambiguator(Pipe):
         self.settings = TrainingSettings(sources, as_encoder(encoder), folds, seed, spans_key)
         self.combiner, self.coverage, self.cascade = as_combiner(combiner), coverage, cascade
         self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
-        self.bundled = model
+        self.bundled, self.closed = model, closed
         self.trained: Model | None = None
+        # Those of the base pipeline, for the terms that `trained` lacks.
+        self.inherited: list[Model] = []
+        self._own_strings = OwnStrings.of(vocab)
         self._fitted_here = False
         self._warned: set[str] = set()
-        self._pipeline: Callable[[], Language | None] | None = None
-        self._checked: list[Any] = []
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()  # a process that unpickles may never have built a pipeline
-        self.__dict__.update({"bundled": "fast"} | state)
+        self.__dict__.update(state)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pipe.__new__, (type(self),), self.__dict__ | {"_pipeline": None, "_checked": []}
+        return Pipe.__new__, (type(self),), self.__dict__
 
     @property
     def identity(self) -> str:
@@ -97,16 +100,25 @@ class SenseDisambiguator(Pipe):
 
     @property
     def policy(self) -> Policy:
-        return Policy(self.combiner, self.coverage, self.cascade)
+        return Policy(self.combiner, self.coverage, self.cascade, self.closed)
+
+    @property
+    def own(self) -> list[Model]:
+        return [] if self.trained is None else [self.trained, *self.inherited]
+
+    @property
+    def chain(self) -> Chain:
+        own, language = self.own, self.vocab.lang
+        everywhere = self.wordnet or not own
+        if not (everywhere or any(model.finder.rest for model in own)):
+            return Chain(own, None, False)
+        general = bundled_model(self.bundled) if language == "en" else language_model(language)
+        return Chain(own, general, everywhere)
 
     @property
     def models(self) -> list[Model]:
         """The models in use. Each decides the words that those before it leave."""
-        own = [] if self.trained is None else [self.trained]
-        if own and not self.wordnet:
-            return own
-        language = self.vocab.lang
-        return [*own, bundled_model(self.bundled) if language == "en" else language_model(language)]
+        return self.chain.models
 
     @property
     def attrs(self) -> list[int]:
@@ -116,9 +128,9 @@ class SenseDisambiguator(Pipe):
     @property
     def labels(self) -> tuple[str, ...]:  # type: ignore[override]
         """The senses of a user's own terms."""
-        if self.trained is None or self.trained.finder.kind != "terms":
-            return ()
-        return tuple(sorted(set(self.trained.ensemble.inventory.senses)))
+        own = (model for model in self.own if model.finder.kind == "terms")
+        senses = {sense for model in own for sense in model.ensemble.inventory.senses}
+        return tuple(sorted(senses - {IGNORANCE}))
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -134,23 +146,15 @@ class SenseDisambiguator(Pipe):
                 yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
-        tokens, found = find_targets(docs, self.models, self.attrs)
-        predictions = []
-        for one in found:
-            model, targets = one.model, one.targets
-            if model.meta.get("tagged") and not tokens.column(TAG).any():
-                self._warn_once(
-                    "This model was trained with part-of-speech tags, and the text has none, so "
-                    "it will be less accurate. Put a tagger before ds_wsd, or train without one."
-                )
-            decisions = model.decide(tokens, targets, self.policy)
-            if one.rows is not None:
-                targets, decisions = targets.take(one.rows), decisions.take(one.rows)
-            predictions.append(TaggedBatch(model, tokens, targets, decisions, one.places))
-        return predictions
+        batches = self.chain.tag(docs, self.attrs, self.policy)
+        if any(one.model.meta.get("tagged") and not one.tokens.column(TAG).any() for one in batches):
+            self._warn_once(
+                "This model was trained with part-of-speech tags, and the text has none, so "
+                "it will be less accurate. Put a tagger before ds_wsd, or train without one."
+            )
+        return batches
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[TaggedBatch]) -> None:
-        self._check_later_components()
         annotate(docs, predictions, self.identity, self.spans_key, self.min_confidence)
 
     def explain(self, token: Token | Span) -> Explanation:
@@ -161,8 +165,9 @@ class SenseDisambiguator(Pipe):
         """As `explain`, for several tokens of one document, which is then read only once."""
         if not items:
             return []
-        words, found = find_targets([items[0].doc], self.models, self.attrs)
-        explainers = [(one, Explainer(one.model, words, one.targets, self.policy)) for one in found]
+        docs = [items[0].doc]
+        explainers = [(batch, Explainer(batch)) for batch in self.predict(docs)]
+        words = explainers[0][0].tokens if explainers else in_words(docs, self.attrs)[0]
 
         def one(token: Token) -> Explanation:
             if token.is_space:
@@ -172,27 +177,11 @@ class SenseDisambiguator(Pipe):
                 if at < len(each.places.ends) and each.places.starts[at] <= token.i:
                     row = at if each.rows is None else each.rows[at]
                     return with_meaning(explain(row, self.min_confidence), each.model.finder)
+            finder = self.models[-1 if self.chain.everywhere else 0].finder
             position = int(words.column(IDX).searchsorted(token.idx))
-            return Explanation(token.text, reason=self.models[-1].finder.why_not(words, position))
+            return Explanation(token.text, reason=finder.why_not(words, position))
 
         return [one(item[0] if isinstance(item, Span) else item) for item in items]
-
-    def join(self, nlp: Language) -> None:
-        """Say which pipeline this is part of, so that its neighbours can be checked."""
-        self._pipeline = weakref.ref(nlp)
-
-    def _check_later_components(self) -> None:
-        nlp = self._pipeline and self._pipeline()
-        if nlp is None or (components := nlp.components) == self._checked:
-            return
-        self._checked, names = list(components), nlp.pipe_names
-        later = names[names.index(self.name) + 1 :] if self.name in names else []
-        for name in (name for name in later if nlp.get_pipe_meta(name).retokenizes):
-            self._warn_once(
-                f"{name} changes the tokens after {self.name}, which moves "
-                f"doc.spans[{self.spans_key!r}] onto the wrong words. Put it first: "
-                f"nlp.add_pipe({name!r}, before={self.name!r})"
-            )
 
     def initialize(
         self,
@@ -242,6 +231,11 @@ class SenseDisambiguator(Pipe):
         blocks = self.settings.blocks(nlp, self.name)
         self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks)
         self._fitted_here = True
+        self.keep_text_out(nlp)
+
+    def keep_text_out(self, nlp: Language) -> None:
+        """Make the pipeline save none of the words that it has met since it was made or opened."""
+        save_only(self._own_strings, nlp)
 
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
@@ -265,7 +259,7 @@ class SenseDisambiguator(Pipe):
             warnings.warn(message, WsdWarning, stacklevel=3)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return msgpack_dumps(storage.to_files(self.trained))
+        return msgpack_dumps(storage.chain_to_files([self.trained, *self.inherited]))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SenseDisambiguator":
         try:
@@ -275,12 +269,13 @@ class SenseDisambiguator(Pipe):
         return self._load(files, "the bytes given")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(storage.to_files(self.trained), Path(path))
+        storage.write_folder(storage.chain_to_files([self.trained, *self.inherited]), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseDisambiguator":
         return self._load(storage.read_folder(Path(path)), str(path))
 
     def _load(self, files: storage.Files, origin: str) -> "SenseDisambiguator":
         parts = partial(rebuild, sources=self.settings.sources, encoder=self.settings.encoder)
-        self.trained, self._fitted_here = storage.from_files(files, parts, origin), False
+        self.trained, *self.inherited = storage.chain_from_files(files, parts, origin)
+        self._fitted_here, self._own_strings = False, OwnStrings.of(self.vocab)
         return self

@@ -8,20 +8,9 @@ from spacy.tokens import Doc, Span, Token
 
 from ..evidence.masses import IGNORANCE
 from ..lexicon.taxonomy import node
+from .lazy_values import STORED, key_of
+from .sense_spans import set_sense, settle
 
-# `sense_target` says whose answer a token holds, and how far its target reaches: its `component`,
-# `lemma` and `length`, how many of its characters lie `before` the token, and any `definition`.
-# Outside English, it also has the sense's `synonyms`.
-STORED = (
-    "sense",
-    "sense_bpa",
-    "sense_probs",
-    "sense_set",
-    "sense_conflict",
-    "sense_key",
-    "supersense",
-    "sense_target",
-)
 DERIVED = ("sense_", "supersense_", "supersense_bpa")
 # On a span of one component whose tokens a later one took: the values that they had.
 OVERRULED = "sense_overruled"
@@ -36,7 +25,7 @@ def register_extensions() -> None:
             owner.set_extension(name, **how)
 
     for name in STORED:
-        add(Token, name, default=None)
+        add(Token, name, getter=partial(_of_token, name), setter=partial(_set_on_token, name))
         add(Span, name, getter=partial(_of_span, name), setter=partial(_set_on_tokens, name))
     for owner in (Token, Span):
         add(owner, "supersense_bpa", getter=supersense_bpa)
@@ -70,10 +59,10 @@ def supersense_bpa(target: Token | Span) -> dict[str, float] | None:
 
 
 def targets_of(doc: Doc) -> Iterator[Span]:
-    """Every target in order, decided or not."""
+    """Every target in order, decided or not, and every other token that was given a sense."""
     end = 0
     for token in doc:
-        if token.i >= end and token._.sense_bpa is not None:
+        if token.i >= end and (token._.sense_bpa or token._.sense) is not None:
             end = token.i + 1
             while end < len(doc) and _continues(token, doc[end]):
                 end += 1
@@ -81,12 +70,24 @@ def targets_of(doc: Doc) -> Iterator[Span]:
 
 
 def _continues(first: Token, token: Token) -> bool:
-    if (target := first._.sense_target) is None:  # as the first release stored them
-        return (
-            token._.sense_bpa == first._.sense_bpa
-            and first._.sense_conflict == token._.sense_conflict
-        )
+    if (target := first._.sense_target) is None:  # a Doc of version 0.1.0, or spans alone
+        names = "sense", "sense_bpa", "sense_conflict"
+        return all(token._.get(name) == first._.get(name) for name in names)
     return token.idx < first.idx - target["before"] + target["length"]
+
+
+def _of_token(name: str, token: Token) -> Any:
+    """It is stored where spaCy would store it, so every way of saving a Doc keeps it."""
+    settle(token)
+    return token.doc.user_data.get(key_of(name, token.idx))
+
+
+def _set_on_token(name: str, token: Token, value: Any) -> None:
+    if name == "sense":
+        set_sense(token, value)
+    else:
+        settle(token)
+        token.doc.user_data[key_of(name, token.idx)] = value
 
 
 def _of_span(name: str, span: Span) -> Any:
@@ -102,6 +103,8 @@ def _of_span(name: str, span: Span) -> Any:
 def _set_on_tokens(name: str, span: Span, value: Any) -> None:
     for token in span:
         token._.set(name, value)
+    if name == "sense" and span.label:
+        span.label_ = value or ""
 
 
 def _as_string(name: str, target: Token | Span) -> str:

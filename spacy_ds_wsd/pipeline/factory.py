@@ -8,7 +8,8 @@ from spacy.language import Language
 from ..config.presets import block
 from . import registered  # noqa: F401
 from .component import SenseDisambiguator
-from .extensions import STORED, register_extensions
+from .extensions import register_extensions
+from .lazy_values import STORED
 
 register_extensions()
 
@@ -24,6 +25,7 @@ register_extensions()
         "coverage": 0.95,
         "min_confidence": 0.0,
         "cascade": None,
+        "closed": False,
         "model": "fast",
         "wordnet": False,
         "spans_key": "senses",
@@ -41,13 +43,14 @@ def make_ds_wsd(
     coverage: float,
     min_confidence: float,
     cascade: float | None,
+    closed: bool,
     model: str,
     wordnet: bool,
     spans_key: str,
     folds: int,
     seed: int,
 ) -> SenseDisambiguator:
-    component = SenseDisambiguator(
+    return SenseDisambiguator(
         nlp.vocab,
         name,
         sources=sources,
@@ -56,11 +59,10 @@ def make_ds_wsd(
         coverage=coverage,
         min_confidence=min_confidence,
         cascade=cascade,
+        closed=closed,
         model=model,
         wordnet=wordnet,
         spans_key=spans_key,
         folds=folds,
         seed=seed,
     )
-    component.join(nlp)
-    return component

@@ -1,62 +1,105 @@
-"""Each model's targets in a batch of Docs, also within tokens merged from several words."""
+"""Each model's targets and decisions in a batch of Docs, also within tokens merged from words."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from spacy.attrs import IDX, IS_ALPHA, LENGTH
+from spacy.attrs import IDX, IS_ALPHA, LENGTH, ORTH
 from spacy.tokens import Doc
 
-from ..evidence.arrays import Ints
+from ..evidence.arrays import Bools, Ints
 from ..finders.base import Targets
 from ..finders.cutting import cut, found_in
+from ..model.ensemble import Policy
 from ..model.model import Model
-from ..model.tagged_batch import Places
+from ..model.tagged_batch import Places, TaggedBatch
 from ..views.tokens import Tokens
 
-ATTRS = (IDX, LENGTH, IS_ALPHA)
+ATTRS = (IDX, LENGTH, IS_ALPHA, ORTH)
 _WORD = re.compile(r"\s+|['’]s\b|\w+|.")
 
 
 @dataclass(frozen=True)
-class Found:
-    """targets: in the words. Those of `rows` have the `places` in the Docs: one to a token."""
+class Chain:
+    """own: the user's models, newest first. Each has the terms that those before it lack.
 
-    model: Model
-    targets: Targets
-    rows: Ints | None
-    places: Places
+    general: WordNet's. It takes the uses that they withhold of terms with `rest`, or with
+        `everywhere` all that they leave or withhold.
+    """
 
+    own: Sequence[Model]
+    general: Model | None
+    everywhere: bool
 
-def find_targets(
-    docs: Sequence[Doc], models: Sequence[Model], attrs: Sequence[int]
-) -> tuple[Tokens, list[Found]]:
-    """Each model takes the words that those before it leave. Also gives those words."""
-    tokens = Tokens(docs, attrs)
-    merged = _merged(tokens)
-    words = (
-        Tokens([_in_words(doc, merged.get(at)) for at, doc in enumerate(docs)], attrs)
-        if merged
-        else tokens
-    )
-    words, targets = found_in(models[0].finder, words)
-    found = [(models[0], targets)]
-    for model in models[1:]:
-        found.append((model, model.finder.find(words, targets.cover(len(words)) >= 0)))
-    found = [(model, targets) for model, targets in found if len(targets)]
-    if not merged:
-        return words, [
-            Found(m, one, None, Places.of(words, one.starts, one.ends)) for m, one in found
+    @property
+    def models(self) -> list[Model]:
+        return [*self.own, *filter(None, [self.general])]
+
+    def hands_on(self, model: Model, lemmas: Ints) -> Bools:
+        """Whether the general model is asked where these lemmas are withheld."""
+        if self.general is None or model is self.general:
+            return np.zeros(len(lemmas), dtype=bool)
+        return np.isin(lemmas, model.finder.rest) | self.everywhere
+
+    def tag(self, docs: Sequence[Doc], attrs: Sequence[int], policy: Policy) -> list[TaggedBatch]:
+        """A batch for each model that has targets."""
+        words, merged = in_words(docs, attrs)
+        for model in self.own:
+            words, targets = found_in(model.finder, words)
+        found = [targets] if len(self.own) == 1 else self._longest(words)
+        batches = [
+            TaggedBatch.of(model, words, targets, policy)
+            for model, targets in zip(self.own, found)
+            if len(targets)
         ]
-    tokens = Tokens(docs, ATTRS)  # a term may have cut one
-    taken = np.zeros(len(tokens), dtype=bool)
-    placed = [_on_tokens(model, targets, words, tokens, taken) for model, targets in found]
-    return words, [one for one in placed if len(one.places.docs)]
+        if self.general is not None:
+            batches = self._with_general(self.general, batches, words, policy)
+        if merged:
+            tokens = Tokens(docs, ATTRS)  # a term may have cut one
+            taken = np.zeros(len(tokens), dtype=bool)
+            batches = [_on_tokens(batch, tokens, taken) for batch in batches]
+        return [batch for batch in batches if len(batch.places.docs)]
+
+    def _longest(self, words: Tokens) -> list[Targets]:
+        """Each own model's targets. Of two that overlap the longer wins, and then the newer."""
+        found = [model.finder.find(words) for model in self.own]
+        rivals = [
+            (start - end, number, row, start, end)
+            for number, targets in enumerate(found)
+            for row, (start, end) in enumerate(zip(targets.starts.tolist(), targets.ends.tolist()))
+        ]
+        taken, kept = np.zeros(len(words), dtype=bool), [np.zeros(len(one), bool) for one in found]
+        for _, number, row, start, end in sorted(rivals):
+            if not taken[start:end].any():
+                taken[start:end] = kept[number][row] = True
+        return [targets.take(rows.nonzero()[0]) for targets, rows in zip(found, kept)]
+
+    def _with_general(
+        self, general: Model, batches: list[TaggedBatch], words: Tokens, policy: Policy
+    ) -> list[TaggedBatch]:
+        taken, left = np.zeros((2, len(words)), dtype=bool)
+        for batch in batches:
+            lemmas = batch.targets.lemmas[batch.targets.readings.starts]
+            passed = batch.decisions.withheld & self.hands_on(batch.model, lemmas)
+            passed &= not policy.closed
+            taken |= batch.targets.covers(~passed, len(words))
+            left |= batch.targets.covers(passed, len(words))
+        if not (self.everywhere or left.any()):
+            return batches
+        targets = general.finder.find(words, taken if batches else None)
+        if not self.everywhere:
+            targets = targets.take(targets.touch(left).nonzero()[0])
+        if not len(targets):
+            return batches
+        answered = targets.cover(len(words)) >= 0 if batches else taken
+        kept = (batch.only((~batch.targets.touch(answered)).nonzero()[0]) for batch in batches)
+        return [*kept, TaggedBatch.of(general, words, targets, policy)]
 
 
-def _merged(tokens: Tokens) -> dict[int, list[int]]:
-    """By document, the tokens that hold a space, as after `merge_entities`."""
+def in_words(docs: Sequence[Doc], attrs: Sequence[int]) -> tuple[Tokens, bool]:
+    """Their words, and whether any token holds several, as after `merge_entities`."""
+    tokens = Tokens(docs, attrs)
     merged: dict[int, list[int]] = {}
     suspects = (tokens.column(IS_ALPHA) == 0) & (tokens.column(LENGTH) > 2)
     for position in suspects.nonzero()[0].tolist():
@@ -64,10 +107,12 @@ def _merged(tokens: Tokens) -> dict[int, list[int]]:
             merged.setdefault(int(tokens.by_doc.rows[position]), []).append(
                 int(tokens.indices[position])
             )
-    return merged
+    if not merged:
+        return tokens, False
+    return Tokens([_split(doc, merged.get(at)) for at, doc in enumerate(docs)], attrs), True
 
 
-def _in_words(doc: Doc, merged: list[int] | None) -> Doc:
+def _split(doc: Doc, merged: list[int] | None) -> Doc:
     """A copy with those tokens in words again. The last has the token's tags, as a head would."""
     if not merged:
         return doc
@@ -84,18 +129,16 @@ def _in_words(doc: Doc, merged: list[int] | None) -> Doc:
     return words
 
 
-def _on_tokens(
-    model: Model, targets: Targets, words: Tokens, tokens: Tokens, taken: np.ndarray
-) -> Found:
+def _on_tokens(batch: TaggedBatch, tokens: Tokens, taken: Bools) -> TaggedBatch:
     """Of the targets in one token, the last keeps it. Their tokens are marked as `taken`."""
-    inner = Places.of(words, targets.starts, targets.ends)
+    inner = batch.places
     keys = tokens.by_doc.rows << 32 | tokens.column(IDX).astype(np.intp)
     starts = keys.searchsorted(inner.docs << 32 | inner.firsts, "right") - 1
     ends = keys.searchsorted(inner.docs << 32 | inner.lasts)
     rows = []
-    for row in reversed(range(len(targets))):
+    for row in reversed(range(len(starts))):
         if not taken[starts[row] : ends[row]].any():
             taken[starts[row] : ends[row]] = True
             rows.append(row)
     kept = np.array(rows[::-1], dtype=np.intp)
-    return Found(model, targets, kept, Places.of(tokens, starts[kept], ends[kept]))
+    return replace(batch.only(kept), places=Places.of(tokens, starts[kept], ends[kept]))

@@ -23,7 +23,7 @@ from ..progress import track
 from ..training.linked_model import linked_model
 from ..views.encoder import OnnxEncoder
 from ..views.multilingual import MULTILINGUAL
-from . import registered, registered_languages  # noqa: F401
+from . import registered, registered_wordnet  # noqa: F401
 
 _LOADING = threading.Lock()
 

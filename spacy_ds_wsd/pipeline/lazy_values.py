@@ -4,80 +4,127 @@ Building a few dicts for every target would take longer than deciding on it. Wha
 `user_data`, as saving and copying a Doc do, meets the plain values that `token._` would store.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from ..model.answer_table import AnswerTable
-from .extensions import STORED
+import numpy as np
 
+from ..finders.base import Finder
+from ..model.answers import answer_of
+
+# `sense_target` says whose answer a token holds, and how far its target reaches: its `component`,
+# `lemma` and `length`, and how many of its characters lie `before` the token. It may also have the
+# sense's `definition` and `synonyms`, or the `reason` why there is no answer.
+STORED = (
+    "sense",
+    "sense_bpa",
+    "sense_probs",
+    "sense_confidence",
+    "sense_set",
+    "sense_conflict",
+    "sense_key",
+    "supersense",
+    "sense_target",
+)
 _NAMES = frozenset(STORED)
+
+Key = tuple[str, str, int, None]
+
+
+def key_of(name: str, at: int) -> Key:
+    """Where spaCy stores an extension of the token that starts at this character."""
+    return "._.", name, at, None
+
+
+class Part(NamedTuple):
+    """One model's targets in one Doc. They are copies, so that the Doc does not keep its batch.
+
+    targets: the bytes of rows of `Packed.targets`, each after its first and end token and its first
+        and end character.
+    cells: those of their `Packed.cells`.
+    """
+
+    finder: Finder
+    names: Sequence[str]
+    targets: bytes
+    cells: bytes
 
 
 class Pending:
-    """The `rows` of some tables that belong to one Doc.
+    """The answers of one Doc.
 
     inner: for the targets of several tokens, the first character of each token but the first.
     """
 
     def __init__(self, component: str, min_confidence: float) -> None:
         self.component, self.min_confidence = component, min_confidence
-        self.parts: list[tuple[AnswerTable, range]] = []
+        self.parts: list[Part] = []
         self.inner: dict[int, list[int]] = {}
-        self._places: dict[int, tuple[AnswerTable, int]] | None = None
+        self._places: dict[int, tuple[Part, list[float], int]] | None = None
 
     @property
-    def places(self) -> dict[int, tuple[AnswerTable, int]]:
-        """By each token's first character."""
+    def places(self) -> dict[int, tuple[Part, list[float], int]]:
+        """By each token's first character: its target, and where that one's cells start."""
         if self._places is None:
-            places = {table.firsts[row]: (table, row) for table, rows in self.parts for row in rows}
-            self._places = places | {
-                at: places[first] for first in self.inner for at in self.inner[first]
+            places = {
+                int(row[2]): (part, row, int(row[-2] - rows[0][-2]))
+                for part in self.parts
+                for rows in [_rows(part)]
+                for row in rows
             }
+            inner = {at: places[first] for first in self.inner for at in self.inner[first]}
+            self._places = places | inner
         return self._places
 
-    def value(self, name: str, at: int) -> Any:
-        """None where nothing is stored."""
+    def spans(self) -> Iterator[tuple[int, int, str, str]]:
+        """Each decided target's first and end character, sense and lemma."""
+        for part in self.parts:
+            for _, _, first, last, best, confidence, doubt, *_ in _rows(part):
+                if not doubt and confidence >= self.min_confidence:
+                    sense = int(best)
+                    yield int(first), int(last), part.names[sense], part.finder.lemma_name(sense)
+
+    def values(self, at: int) -> dict[Key, Any]:
+        """Of the token that starts at this character."""
         if (place := self.places.get(at)) is None:
-            return None
-        table, row = place
-        if name in _OF_ANSWER:
-            return _OF_ANSWER[name](table.answer(row))
-        sense, finder, decided = (
-            table.best[row],
-            table.finder,
-            table.decided(self.min_confidence)[row],
-        )
-        if name == "sense_target":
-            first, definition = table.firsts[row], decided and finder.definition(sense)
-            extent = {"before": at - first, "length": table.lasts[row] - first}
-            named = {"component": self.component, "lemma": finder.lemma_name(sense), **extent}
-            if decided and (synonyms := finder.synonyms(sense)) is not None:
-                named["synonyms"] = list(synonyms)
-            return {**named, "definition": definition} if definition else named
-        if not decided:
-            return None
-        return table.names[sense] if name == "sense" else dict(finder.extras(sense)).get(name)
+            return {}
+        part, (_, _, first, last, *target), start = place
+        cells = np.frombuffer(part.cells).reshape(-1, 4)[start : start + int(target[-1] - target[-2])]
+        answer, finder = answer_of(target, cells.tolist(), part.names), part.finder
+        sense, extent = answer.sense_id, {"before": at - int(first), "length": int(last - first)}
+        about = {"component": self.component, "lemma": finder.lemma_name(sense), **extent}
+        values: dict[str, Any] = {
+            "sense_bpa": answer.bpa,
+            "sense_probs": answer.probs,
+            "sense_confidence": answer.confidence,
+            "sense_set": answer.sense_set,
+            "sense_conflict": answer.conflict,
+            "sense_target": about,
+        }
+        if reason := answer.reason(self.min_confidence):
+            about["reason"] = reason
+        else:
+            values |= {"sense": answer.best, **dict(finder.extras(sense))}
+            if (synonyms := finder.synonyms(sense)) is not None:
+                about["synonyms"] = list(synonyms)
+            if definition := finder.definition(sense):
+                about["definition"] = definition
+        return {key_of(name, at): value for name, value in values.items()}
 
 
-_OF_ANSWER: dict[str, Callable[[Any], Any]] = {
-    "sense_bpa": lambda answer: answer.bpa,
-    "sense_probs": lambda answer: answer.probs,
-    "sense_set": lambda answer: answer.sense_set,
-    "sense_conflict": lambda answer: answer.conflict,
-}
+def _rows(part: Part) -> list[list[float]]:
+    return np.frombuffer(part.targets).reshape(-1, 11).tolist()
 
 
 class LazyValues(dict):
-    """Looking a key up builds that value alone. Anything else builds them all first."""
+    """Looking a key up builds that token's values alone. Anything else builds them all first."""
 
     pending: Pending | None = None
 
     def build_all(self) -> None:
         if (pending := self.pending) is not None:
             for at in pending.places:
-                for name in STORED:
-                    if (value := pending.value(name, at)) is not None:
-                        dict.setdefault(self, ("._.", name, at, None), value)
+                self._build(key_of("sense", at))
             self.pending = None
 
     def __contains__(self, key: Any) -> bool:
@@ -91,6 +138,10 @@ class LazyValues(dict):
     def get(self, key: Any, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401
 
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._build(key)  # or building it later would undo this
+        dict.__setitem__(self, key, value)
+
     def __bool__(self) -> bool:
         return self.pending is not None or dict.__len__(self) > 0
 
@@ -99,15 +150,11 @@ class LazyValues(dict):
 
     def _build(self, key: Any) -> bool:
         pending = self.pending
-        if pending is None or type(key) is not tuple or len(key) != 4:
+        if pending is None or type(key) is not tuple or len(key) != 4 or key[1] not in _NAMES:
             return False
-        prefix, name, at, end = key
-        value = (
-            pending.value(name, at) if name in _NAMES and (prefix, end) == ("._.", None) else None
-        )
-        if value is not None:
-            self[key] = value
-        return value is not None
+        if key[3] is None and not dict.__contains__(self, key_of("sense_target", key[2])):
+            dict.update(self, pending.values(key[2]))
+        return dict.__contains__(self, key)
 
 
 def _building_first(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -123,5 +170,6 @@ def _building_first(method: Callable[..., Any]) -> Callable[..., Any]:
 for _name in (
     *("__iter__", "__reversed__", "__len__", "__eq__", "__ne__", "__or__", "__ror__", "__repr__"),
     *("__delitem__", "clear", "copy", "items", "keys", "pop", "popitem", "setdefault", "values"),
+    "update",
 ):
     setattr(LazyValues, _name, _building_first(vars(dict)[_name]))

@@ -14,14 +14,14 @@ from ..learn.entropy import CRITERIA
 from ..model.adapters import as_view
 from ..model.combiners import Average, Dempster, Learned
 from ..sources.abbreviations import Abbreviations
-from ..sources.cues import Cues, ListedCues
+from ..sources.cues import Cues, Overlap
+from ..sources.field import Field
 from ..sources.definitions import Definitions
 from ..sources.dense import Dense
 from ..sources.graph_examples import Space
 from ..sources.linear import Linear
 from ..sources.mentions import Mentions
 from ..sources.naive_bayes import NaiveBayes
-from ..sources.overlap import Overlap
 from ..sources.prior import Prior
 from ..sources.propagation import Propagation
 from ..sources.shares import RawPrior, Shares
@@ -95,21 +95,17 @@ def linear(
 
 
 @registry.misc("ds_wsd.Prior.v1")
-def prior(smoothing: float = 0.5, weight: float = 0.05) -> Prior:
-    positive(smoothing=smoothing, weight=weight)
+def prior(smoothing: float | None = 0.5, weight: float = 0.05) -> Prior:
+    positive(smoothing=1 if smoothing is None else smoothing, weight=weight)
     return Prior(smoothing, weight)
 
 
+# spaCy resolves a stored pipeline's config before its model is opened, so both names must stand.
 @registry.misc("ds_wsd.Cues.v1")
+@registry.misc("ds_wsd.Cues.v2")
 def cues(weight: float = 1.4) -> Cues:
     positive(weight=weight)
     return Cues(weight)
-
-
-@registry.misc("ds_wsd.Cues.v2")
-def listed_cues(weight: float = 1.4) -> ListedCues:
-    positive(weight=weight)
-    return ListedCues(weight)
 
 
 @registry.misc("ds_wsd.Overlap.v1")
@@ -135,6 +131,11 @@ def mentions(loyalty: float = 0.8) -> Mentions:
 @registry.misc("ds_wsd.Abbreviations.v1")
 def abbreviations() -> Abbreviations:
     return Abbreviations()
+
+
+@registry.misc("ds_wsd.Field.v1")
+def field() -> Field:
+    return Field()
 
 
 @registry.misc("ds_wsd.RawPrior.v1")

@@ -3,13 +3,12 @@
 from spacy import registry
 from spacy.attrs import LOWER
 
-from ..sources.wordnet.collocations import Likelihood
+from ..sources.coherence import Coherence
+from ..sources.glosses import Glosses
+from ..sources.naive_bayes import NaiveBayes
+from ..sources.prior import Prior
 from ..sources.wordnet.convolutions import Convolutions
-from ..sources.wordnet.encoded import GlossProjection, SynsetCentroids
 from ..sources.wordnet.frequency import SenseFrequency
-from ..sources.wordnet.patterns import SensePatterns
-from ..sources.wordnet.rank import SenseRank
-from ..sources.wordnet.topic import GlossTopic
 from ..sources.wordnet.transformer import Transformer
 from ..views.local import Patterns
 
@@ -30,33 +29,21 @@ def transformer(weight: float = 0.8) -> Transformer:
 
 
 @registry.misc("ds_wsd.LemmaCollocations.v1")
-def lemma_collocations(smoothing: float = 10.0, weight: float = 0.2) -> Likelihood:
-    return Likelihood(Patterns(LOWER, ((-2,), (-1,), (0,), (1,), (2,), (1, 2))), smoothing, weight)
+def lemma_collocations(smoothing: float = 10.0, weight: float = 0.2) -> NaiveBayes:
+    return NaiveBayes(Patterns(LOWER, ((-2,), (-1,), (0,), (1,), (2,), (1, 2))), smoothing, weight)
 
 
-# The rest are in all-words pipelines that were built with version 0.1.0.
+@registry.misc("ds_wsd.ListedPrior.v1")
+def listed_prior(weight: float = 1.05) -> Prior:
+    """In a patchy lexicon, a lemma whose senses are all rare may well lack one."""
+    return Prior(1.0, weight, comparable=True)
 
 
-@registry.misc("ds_wsd.SenseRank.v1")
-def sense_rank(weight: float = 0.7) -> SenseRank:
-    return SenseRank(weight)
+@registry.misc("ds_wsd.Glosses.v1")
+def glosses(sentence: float = 0.2, weight: float = 0.68) -> Glosses:
+    return Glosses(sentence, weight)
 
 
-@registry.misc("ds_wsd.GlossTopic.v1")
-def gloss_topic(width: int = 128, weight: float = 0.9) -> GlossTopic:
-    return GlossTopic(width, weight)
-
-
-@registry.misc("ds_wsd.SensePatterns.v1")
-def sense_patterns(width: int = 32, weight: float = 0.5) -> SensePatterns:
-    return SensePatterns(width, weight)
-
-
-@registry.misc("ds_wsd.SynsetCentroids.v1")
-def synset_centroids(weight: float = 0.5) -> SynsetCentroids:
-    return SynsetCentroids(weight)
-
-
-@registry.misc("ds_wsd.GlossProjection.v1")
-def gloss_projection(weight: float = 0.3) -> GlossProjection:
-    return GlossProjection(weight)
+@registry.misc("ds_wsd.Coherence.v1")
+def coherence(strength: float = 5.5) -> Coherence:
+    return Coherence(strength)

@@ -1,7 +1,8 @@
 """A document that spells a term out, as "long form (LF)" or "LF (long form)", decides it.
 
 The patterns are those of Schwartz and Hearst (2003). The long form must be a sense's name, one of
-its cues, or the start of its definition, give or take case, hyphens and endings.
+its cues, or the start of its definition, give or take case, hyphens and endings. Any other long
+form says that none of the listed senses is meant.
 """
 
 import re
@@ -16,13 +17,13 @@ from spacy.attrs import LOWER
 from spacy.strings import get_string_id
 
 from ..evidence.arrays import Arrays, Floats
-from ..evidence.masses import Masses
+from ..evidence.masses import IGNORANCE, Masses
 from ..evidence.shapes import Shapes
 from ..lexicon.glossary import name_of
 from ..views.contexts import Contexts
 from ..views.word_pieces import plain_words
 from ..views.word_sets import WordSet
-from .base import Reviser, Revision, Training
+from .base import Revised, Revision, Training
 
 BRACKETS = "(", "[", "（"
 OPENING = WordSet(" ".join(BRACKETS))
@@ -34,6 +35,8 @@ MAX_WORDS = 12
 STEM_LETTERS = 5
 # What is left to the other senses is far less than any other evidence can overcome.
 LOG_ODDS = 40.0
+# The chance that a long form which is not listed is no mere variant of a listed one.
+OTHER_FORM = 0.95
 _CLAUSE_END = re.compile(r"[,;:()\[\]（）]|\.(?:\s|$)")
 _LINKS = frozenset({"a", "an", "and", "for", "in", "of", "on", "the", "to"})
 
@@ -46,34 +49,41 @@ def _keys(lemma: int, words: Sequence[str]) -> tuple[int, int]:
     return exact, loose
 
 
-class AbbreviationsReviser(Reviser):
+class AbbreviationsReviser:
     def __init__(self, arrays: Arrays) -> None:
-        self._slots = defaultdict(list)
+        self._slots, self._spelt = defaultdict(list), arrays["spelt"]
         for key, slot in zip(arrays["keys"].tolist(), arrays["slots"].tolist()):
             self._slots[key].append(slot)
 
-    def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
-        near = OPENING.holds(contexts.window(LOWER, MAX_MARKUP + 1)).any(axis=1)
+    def __call__(self, contexts: Contexts, probs: Floats, unlisted: Floats) -> Revised:
+        opens = OPENING.holds(contexts.tokens.column(LOWER))
+        if not opens.any():
+            return Revised()
+        places = contexts.around(MAX_MARKUP + 1)
+        near = (opens[places] & (places >= 0)).any(axis=1)
         defined = defaultdict(list)  # by document and lemma: each definition's place and slots
         for row in sorted(np.flatnonzero(near).tolist(), key=contexts.starts.item):
-            if slots := self._defined(contexts, row):
+            if (slots := self._defined(contexts, row)) is not None:
                 defined[contexts.docs[row], contexts.lemmas[row]].append(
                     (contexts.starts[row], slots)
                 )
         if not defined:
-            return None
+            return Revised()
         frames = contexts.frames
-        scores = np.zeros(frames.total)
-        places = zip(contexts.docs.tolist(), contexts.lemmas.tolist(), contexts.starts.tolist())
-        for row, (doc, lemma, start) in enumerate(places):
+        scores, unlisted = np.zeros(frames.total), unlisted.copy()
+        targets = zip(contexts.docs.tolist(), contexts.lemmas.tolist(), contexts.starts.tolist())
+        for row, (doc, lemma, start) in enumerate(targets):
             if definitions := defined.get((doc, lemma)):
                 # A later definition replaces an earlier one. The first also holds above itself.
                 latest = max(bisect_right(definitions, start, key=lambda one: one[0]) - 1, 0)
-                scores[frames.row(row)][definitions[latest][1]] = LOG_ODDS
-        return Masses.from_scores(frames, scores, frames.max(scores) > 0)
+                slots = definitions[latest][1]
+                scores[frames.row(row)][slots] = LOG_ODDS
+                unlisted[row] = 0 if slots else OTHER_FORM
+        return Revised(Masses.from_scores(frames, scores, frames.max(scores) > 0), unlisted)
 
-    def _defined(self, contexts: Contexts, row: int) -> list[int]:
-        """The slots that the words around one mention name, longest first."""
+    def _defined(self, contexts: Contexts, row: int) -> list[int] | None:
+        """The slots that the words around one mention name, longest first: no slot for a long form
+        that is not listed, and None for no long form."""
         start, end = contexts.starts[row], contexts.ends[row]
         first, last = contexts.bounds[0][row], contexts.bounds[1][row]
         before, after = (
@@ -89,26 +99,33 @@ class AbbreviationsReviser(Reviser):
         if before.endswith(BRACKETS):
             words = plain_words(before)[-MAX_WORDS:]
             forms += [words[at:] for at in range(len(words))]
-        keys = (key for form in forms for key in _keys(contexts.lemmas[row], form))
-        return next((self._slots[key] for key in keys if key in self._slots), [])
+        lemma = contexts.lemmas[row]
+        for key in (key for form in forms for key in _keys(lemma, form)):
+            if key in self._slots:
+                return self._slots[key]
+        letters = _letters(contexts.inventory.lemmas[lemma])
+        return [] if self._spelt[lemma] and any(_spells(one, letters) for one in forms) else None
 
 
 @dataclass(frozen=True)
 class Abbreviations(Revision):
-    shapes: ClassVar[Shapes] = {"keys": "keys < any", "slots": "keys < senses"}
+    """spelt: by lemma, whether each of its senses has a long form. If not, a document's long form
+    may be that of a listed sense under another name."""
+
+    shapes: ClassVar[Shapes] = {"keys": "keys < any", "slots": "keys < senses", "spelt": "lemmas"}
 
     def fit(self, training: Training) -> Arrays:
         inventory = training.contexts.inventory
+        pairs, spelt = set(), np.ones(len(inventory.lemmas), dtype=bool)
         places = zip(inventory.frames.rows.tolist(), inventory.frames.slots.tolist())
-        pairs = {
-            (key, slot)
-            for sense, (lemma, slot) in enumerate(places)
-            for words in _long_forms(training, sense, inventory.lemmas[lemma])
-            if set(words) - _LINKS
-            for key in _keys(lemma, words)
-        }
+        for sense, (lemma, slot) in enumerate(places):
+            name = inventory.lemmas[lemma]
+            forms = [one for one in _long_forms(training, sense, name) if set(one) - _LINKS]
+            pairs |= {(key, slot) for words in forms for key in _keys(lemma, words)}
+            if inventory.senses[sense] != IGNORANCE:
+                spelt[lemma] &= any(_spells(words, _letters(name), least=1) for words in forms)
         keys, slots = np.array(sorted(pairs), dtype=np.uint64).reshape(-1, 2).T
-        return {"keys": keys, "slots": slots.astype(np.uint16)}
+        return {"keys": keys, "slots": slots.astype(np.uint16), "spelt": spelt}
 
     def reviser(self, arrays: Arrays) -> AbbreviationsReviser:
         return AbbreviationsReviser(arrays)
@@ -124,3 +141,26 @@ def _long_forms(training: Training, sense: int, lemma: str) -> Iterable[list[str
 
 def _clause(text: str) -> list[str]:
     return plain_words(_CLAUSE_END.split(text, maxsplit=1)[0])
+
+
+def _letters(term: str) -> str:
+    return "".join(plain_words(term))[:MAX_WORDS]
+
+
+def _spells(words: Sequence[str], letters: str, least: int = 2) -> bool:
+    """Whether each word gives its initial, and perhaps later letters, to spell the abbreviation.
+
+    least: one word, such as "physiotherapy", too often hides the letters by chance.
+    """
+    if not least <= len(words) <= MAX_WORDS or words[0] in _LINKS:
+        return False
+    spelt = {0}  # how many of the letters the words so far can have given
+    for word in words:
+        reached = set(spelt) if word in _LINKS else set()
+        for count in spelt:
+            rest = iter(word)
+            if letters.startswith(word[0], count):
+                while count < len(letters) and letters[count] in rest:
+                    reached.add(count := count + 1)
+        spelt = reached
+    return len(letters) in spelt

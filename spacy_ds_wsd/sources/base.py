@@ -3,16 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from ..errors import ConfigError
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
-from ..evidence.masses import Masses
+from ..evidence.masses import IGNORANCE, Masses
 from ..evidence.shapes import Shapes
 from ..lexicon.base import Form, Lexicon
+from ..predictors.base import Predictor
 from ..views.contexts import Contexts
-from .word_vectors import WordVectors
+from ..views.features import View
+
+# How far the learned combiner trusts a source that states no `weight`, before seeing any data.
+DEFAULT_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,8 @@ class Training:
     """Labelled targets, with each one's sense as its slot in its lemma's frame.
 
     unlabelled: the targets in raw text, if there is any.
-    hints, word_vectors: for sources that match the lexicon's words one by one. Hints are by
-        sense id, and the vectors are English.
-    wordnet: always None. Use `lexicon`.
+    hints: by sense id, for sources that match the lexicon's words one by one.
+    english: whether the text is, so that the package's word vectors apply.
     lexicon, descriptions: what is known of the senses without any label.
     held_out: the labelled targets that this fold leaves out. None in the final fit.
     """
@@ -57,8 +61,7 @@ class Training:
     unlabelled: Contexts | None = None
     hints: Mapping[int, Hint] = field(default_factory=dict)
     seed: int = 0
-    word_vectors: WordVectors | None = None
-    wordnet: None = None
+    english: bool = False
     lexicon: Lexicon | None = None
     held_out: Contexts | None = None
     descriptions: Descriptions | None = None
@@ -68,64 +71,39 @@ class Training:
         """Each target's sense id."""
         return self.contexts.inventory.frames.starts[self.contexts.lemmas] + self.labels
 
+    @property
+    def counts(self) -> Ints:
+        """The labels of each sense id."""
+        return np.bincount(self.senses, minlength=len(self.contexts.inventory.senses))
+
+    @property
+    def listed(self) -> Bools:
+        """For each target, whether its label is a sense, and not "none of these"."""
+        names = self.contexts.inventory.senses
+        return np.array([names[sense] != IGNORANCE for sense in self.senses.tolist()], dtype=bool)
+
+    @property
+    def cues(self) -> bool:
+        return any(hint.cues for hint in self.hints.values())
+
     def take(self, rows: Ints) -> "Training":
         return replace(self, contexts=self.contexts.take(rows), labels=self.labels[rows])
 
     def suits(self, source: "Source") -> bool:
         """Whether it has what the source needs."""
-        return source.needs is None or bool(vars(self)[source.needs])
-
-
-@dataclass(frozen=True)
-class SupportedMasses(Masses):
-    """Masses from a source that can also tell how like each sense's examples a context is.
-
-    Masses compare the senses with each other, so they cannot say that none of them fits.
-    `support` can: it has one value per sense, on any fixed scale, and higher is more alike.
-    """
-
-    support: Floats
-
-    @classmethod
-    def of(cls, masses: Masses, support: Floats) -> "SupportedMasses":
-        return cls(masses.frames, masses.singletons, masses.ignorance, support)
-
-
-class Predictor:
-    """A fitted source."""
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        """Total ignorance where it has nothing to say."""
-        raise NotImplementedError
-
-    def clues(self, contexts: Contexts) -> dict[str, Floats]:
-        """For one target, what each of its features adds to the score of each sense."""
-        return {}
-
-
-@dataclass(frozen=True)
-class _InstanceDefault:
-    """A default that a subclass's dataclass field does not inherit: fields keep any order."""
-
-    value: object
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        if instance is None:
-            raise AttributeError("only instances have this default")
-        return self.value
+        return source.needs is None or bool(getattr(self, source.needs))
 
 
 class Source:
-    """A way to learn evidence. All that it learns is arrays, which are stored for it."""
+    """A way to learn evidence. All that it learns is arrays, which are stored for it.
 
-    # How far the learned combiner trusts it before seeing any data.
-    weight: float = cast(float, _InstanceDefault(0.3))
-    # A field of `Training`, if the source is to be left out when that is empty.
+    It may have a `weight`, in place of `DEFAULT_WEIGHT`.
+    """
+
+    # An attribute of `Training`, if the source is to be left out when that is empty.
     needs: str | None = None
     # Whether it runs an encoder in tagging, as `Contexts.vectors` does.
     uses_encoder: bool = False
-    # Whether its support is the log odds that a sense fits at all, on one scale for all lemmas.
-    gives_fit: bool = False
     # Of its arrays, checked when a model opens. The sizes `lemmas` and `senses` are given.
     shapes: ClassVar[Shapes] = {}
 
@@ -143,21 +121,16 @@ class Source:
         return self
 
     def fit(self, training: Training) -> Arrays:
-        raise NotImplementedError
+        raise ConfigError(f"{type(self).__name__} cannot learn from labels: a recipe supplies it.")
 
     def load(self, arrays: Arrays) -> Predictor:
         raise NotImplementedError
 
 
-class LexiconSource(Source):
-    """A source that no label changes, so that all the folds share one fit."""
-
-    def prepare(self, training: Training) -> Source:
-        return _Fitted(self, self.fit(training))
-
-
 @dataclass(frozen=True)
-class _Fitted(Source):
+class Fitted(Source):
+    """A source with arrays that no fold changes: a lexicon's, or those that a recipe supplies."""
+
     source: Source
     arrays: Arrays
 
@@ -182,28 +155,37 @@ class Correction(Source):
         raise NotImplementedError
 
 
-class Reviser:
+class Revised(NamedTuple):
+    """What a document adds. None leaves a part as it is."""
+
+    evidence: Masses | None = None  # among the listed senses
+    unlisted: Floats | None = None  # each target's new chance that none of them is meant
+
+
+class Reviser(Protocol):
     """A fitted `Revision`."""
 
-    # Whether it only ranks the senses, and so says nothing of whether any of them fits.
-    keeps_ignorance: bool = False
-
-    def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
-        """From all the targets of some documents, and their senses' probabilities so far.
-
-        None if it has nothing to say of any.
-        """
-        raise NotImplementedError
+    def __call__(self, contexts: Contexts, probs: Floats, unlisted: Floats) -> Revised:
+        """From all the targets of some documents, and what is believed of them so far."""
 
 
 class Revision(Source):
-    """Evidence that rests on a whole document's answers, and so is added after they are fused.
+    """Evidence that rests on a whole document, and so is added after the others are fused.
 
     It is listed among the sources, and stored as they are, but no combiner weighs it.
     """
 
     def reviser(self, arrays: Arrays) -> Reviser:
         raise NotImplementedError
+
+
+def weight_of(source: Source) -> float:
+    return getattr(source, "weight", DEFAULT_WEIGHT)
+
+
+def attrs_of(parts: Iterable[View | Source]) -> tuple[int, ...]:
+    """The token attributes that some views or sources read."""
+    return tuple(dict.fromkeys(attr for part in parts for attr in part.attrs))
 
 
 def rows_by_lemma(contexts: Contexts) -> Iterator[tuple[int, Ints]]:

@@ -13,14 +13,13 @@ from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..views.contexts import Contexts
-from .base import Reviser, Revision, Training
-from .glosses import directions, stored_directions, synsets_of
+from ..learn.linear import unit
+from .base import Revised, Revision
 
 # These were chosen on English and Spanish.
 CONCENTRATION = 4.0  # κ
 # The estimate starts from this many unrelated words, so that a short text says little.
 PRIOR_WORDS, UNRELATED = 20.0, 1.4
-WIDTH = 128
 LEAST_PROBABILITY = 0.05
 # A longer document is read in parts of this many targets, since the work grows as their square.
 STRETCH = 600
@@ -31,22 +30,16 @@ class Coherence(Revision):
     strength: float
     shapes: ClassVar[Shapes] = {"rows": "senses < synsets", "vectors": "synsets coarse"}
 
-    def fit(self, training: Training) -> Arrays:
-        synsets = synsets_of(training)
-        axes = np.linalg.eigh(synsets.vectors.T @ synsets.vectors)[1][:, -WIDTH:]
-        return stored_directions(synsets.rows, synsets.vectors @ axes)
-
     def reviser(self, arrays: Arrays) -> "CoherenceReviser":
         return CoherenceReviser(self.strength, arrays)
 
 
 @dataclass(frozen=True)
-class CoherenceReviser(Reviser):
+class CoherenceReviser:
     strength: float
     arrays: Arrays
-    keeps_ignorance = True
 
-    def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
+    def __call__(self, contexts: Contexts, probs: Floats, unlisted: Floats) -> Revised:
         frames, order = contexts.frames, np.argsort(contexts.starts, kind="stable")
         scores = np.zeros(frames.total)
         for doc in np.split(order, np.flatnonzero(np.diff(contexts.docs[order])) + 1):
@@ -55,9 +48,7 @@ class CoherenceReviser(Reviser):
                 places = layout.spread(contexts.starts[rows])
                 scores[flat] = self._log_density(contexts, flat, places, probs[flat])
         informed = frames.max(scores) > frames.min(scores)
-        if not informed.any():
-            return None
-        return Masses.from_scores(frames, self.strength * scores, informed)
+        return Revised(Masses.from_scores(frames, self.strength * scores, informed))
 
     def _log_density(self, contexts: Contexts, flat: Ints, places: Ints, probs: Floats) -> Floats:
         senses, firsts, inverse, mentions = np.unique(
@@ -69,7 +60,8 @@ class CoherenceReviser(Reviser):
         # No word supports itself, in any of its readings.
         lemmas, places = contexts.inventory.frames.rows[senses], places[firsts]
         others = (lemmas[:, None] != lemmas[likely]) & (places[:, None] != places[likely])
-        vectors, weights = directions(self.arrays, senses), weights[likely].astype(np.float32)
+        vectors = unit(self.arrays["vectors"][self.arrays["rows"][senses]].astype(np.float32))
+        weights = weights[likely].astype(np.float32)
         kernel = np.exp(CONCENTRATION * vectors @ vectors[likely].T)  # (senses, likely)
         total = (kernel * others) @ weights + PRIOR_WORDS * UNRELATED
         return np.log(total / (others @ weights + PRIOR_WORDS))[inverse]

@@ -18,8 +18,10 @@ from ..evidence.ragged import Ragged
 from ..evidence.shapes import Shapes
 from ..learn.linear import sums_by, unit
 from ..views.contexts import Contexts, Encoder
-from ..views.static_vectors import FAR, vocabulary
-from .base import Descriptions, Predictor, Source, SupportedMasses, Training
+from ..views.static_vectors import FAR, QUIET_LENGTH, vocabulary
+from ..predictors.vectors import SenseVectors
+from .base import Descriptions, Source, Training
+from .prior import sense_counts
 from .wordings import reworded
 
 # These were chosen on the pools of the glossary benchmark.
@@ -33,10 +35,6 @@ REACH = 2.5  # how far that is
 # A vector that has moved far is nearer to any context, by about this share of the squared move.
 CROWDING = 0.2
 RAW_LABELS, RAW_ROUNDS = 4.0, 2  # raw text counts as at most this many labels a sense
-# A context of little but function words has a short static vector, and says as little.
-QUIET_LENGTH = 200.0
-# Cells of (candidate senses × width) held at once.
-BLOCK = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -54,21 +52,21 @@ class Definitions(Source):
     def __post_init__(self) -> None:
         # A frozen dataclass takes no plain assignment.
         vars(self).update(
-            uses_encoder=self.vectors is None, needs="word_vectors" if self.vectors else None
+            uses_encoder=self.vectors is None, needs="english" if self.vectors else None
         )
 
     def fit(self, training: Training) -> Arrays:
         n_senses = len(training.contexts.inventory.senses)
         frames = training.contexts.inventory.frames
         pooling = STATIC_POOLING if self.vectors else ENCODER_POOLING
-        described, labelled = self._described(training), self.directions(training.contexts)
+        described, labelled = self.described(training), self.directions(training.contexts)
         sums = sums_by(training.senses, n_senses) @ labelled
-        counts = np.bincount(training.senses, minlength=n_senses).astype(np.float32)
+        counts = training.counts.astype(np.float32)
         arrays = _moved(frames, pooling, described, sums, counts)
         if raw := training.unlabelled:
-            directions, prior = self.directions(raw), np.log(counts + 0.5)[raw.senses]
+            directions, prior = self.directions(raw), np.log(sense_counts(training))[raw.senses]
             for _ in range(RAW_ROUNDS):
-                scores = SHARPNESS * _scores(arrays, raw, directions)
+                scores = self.load(arrays).score(raw).values
                 shares = _shares(raw, raw.frames.softmax(scores + prior))
                 totals = shares.sum(axis=1)
                 scale = RAW_LABELS / (totals + 2 * RAW_LABELS)
@@ -81,8 +79,10 @@ class Definitions(Source):
                 )
         return arrays
 
-    def load(self, arrays: Arrays) -> "DefinitionsPredictor":
-        return DefinitionsPredictor(self, arrays)
+    def load(self, arrays: Arrays) -> SenseVectors:
+        vectors, scales, bias = (arrays[name] for name in ("vectors", "scales", "bias"))
+        clues = _word_clues if self.vectors else None
+        return SenseVectors(self.directions, vectors, SHARPNESS, scales, bias, word_clues=clues)
 
     def directions(self, contexts: Contexts) -> Floats:
         """One vector a context, of length 1 at most: (targets, width)."""
@@ -100,7 +100,7 @@ class Definitions(Source):
     def _shares(self) -> Floats:
         return np.array([self.target, 1], dtype=np.float32)
 
-    def _described(self, training: Training) -> Floats | float:
+    def described(self, training: Training) -> Floats | float:
         """Each sense's unit vector, or zeros where the lexicon has no words for it."""
         if not (told := training.descriptions):
             return 0.0
@@ -123,29 +123,16 @@ class Definitions(Source):
         return told.contexts.cached((self, "reworded"), summed)
 
 
-@dataclass(frozen=True)
-class DefinitionsPredictor(Predictor):
-    source: Definitions
-    arrays: Arrays
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        frames, directions = contexts.frames, self.source.directions(contexts)
-        scores = _scores(self.arrays, contexts, directions)
-        informed = directions.any(axis=1) & (frames.max(self.arrays["scales"][contexts.senses]) > 0)
-        return SupportedMasses.of(Masses.from_scores(frames, SHARPNESS * scores, informed), scores)
-
-    def clues(self, contexts: Contexts) -> dict[str, Floats]:
-        if self.source.vectors is None:
-            return {}
-        tokens, places = contexts.tokens, np.delete(contexts.around(FAR)[0], FAR)
-        places = places[places >= 0]
-        words = vocabulary().of_tokens(tokens, places)
-        senses = (
-            self.arrays["vectors"][contexts.senses] * self.arrays["scales"][contexts.senses, None]
-        )
-        scores = SHARPNESS * words @ senses.T / np.hypot(np.linalg.norm(words.sum(0)), QUIET_LENGTH)
-        shown = tokens.column(IS_STOP)[places] == 0
-        return {tokens.text(at, LOWER): row for at, row in zip(places[shown], scores[shown])}
+def _word_clues(senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:
+    tokens, places = contexts.tokens, np.delete(contexts.around(FAR)[0], FAR)
+    places = places[places >= 0]
+    words = vocabulary().of_tokens(tokens, places)
+    words *= SHARPNESS / np.hypot(np.linalg.norm(words.sum(axis=0)), QUIET_LENGTH)
+    return {
+        tokens.text(place, LOWER): senses.support(contexts, word[None], biased=False)
+        for place, word in zip(places, words)
+        if not tokens.column(IS_STOP)[place]
+    }
 
 
 def _moved(
@@ -163,16 +150,6 @@ def _moved(
         "scales": scales.astype(np.float32),
         "bias": (-np.vecdot(moves, usual) - CROWDING * np.vecdot(moves, moves)).astype(np.float32),
     }
-
-
-def _scores(arrays: Arrays, contexts: Contexts, directions: Floats) -> Floats:
-    """Laid out by `contexts.frames`."""
-    senses, rows, step = contexts.senses, contexts.frames.rows, BLOCK // directions.shape[1]
-    dots = [
-        np.vecdot(arrays["vectors"][senses[at : at + step]], directions[rows[at : at + step]])
-        for at in range(0, max(len(senses), 1), step)
-    ]
-    return np.concatenate(dots, dtype=float) * arrays["scales"][senses] + arrays["bias"][senses]
 
 
 def _shares(contexts: Contexts, probs: Floats) -> Any:

@@ -1,6 +1,7 @@
 """Classifiers over the encoder's vectors."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -10,7 +11,8 @@ from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..learn.linear import fit_ridge, unit
 from ..views.contexts import Contexts
-from .base import Predictor, Source, SupportedMasses, Training, rows_by_lemma
+from ..predictors.vectors import SenseVectors
+from .base import Source, Training, rows_by_lemma
 
 # Turns outputs between 0 and 1 into rough log odds, for the combiners that do not fit a scale.
 SHARPNESS = 5.0
@@ -21,25 +23,6 @@ def centred(vectors: Floats, centres: Floats, sentence: float) -> Floats:
     directions = unit(vectors - centres)
     directions[:, 1] *= sentence
     return directions.reshape(len(vectors), 2 * vectors.shape[2])
-
-
-@dataclass(frozen=True)
-class DensePredictor(Predictor):
-    """score(c) = weights[c] · centred vectors + bias[c]."""
-
-    arrays: Arrays
-    sentence: float
-    gives_support: bool
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        frames, senses = contexts.frames, contexts.senses
-        rows = centred(contexts.vectors(), self.arrays["centres"][contexts.lemmas], self.sentence)
-        scores = np.einsum("cd,cd->c", self.arrays["weights"][senses], rows[frames.rows])
-        scores = scores.astype(float) + self.arrays["bias"][senses]
-        masses = Masses.from_scores(
-            frames, SHARPNESS * scores, self.arrays["seen"][contexts.lemmas]
-        )
-        return SupportedMasses.of(masses, scores) if self.gives_support else masses
 
 
 @dataclass(frozen=True)
@@ -83,5 +66,10 @@ class Dense(Source):
             arrays["centres"][lemma], arrays["seen"][lemma] = centre, True
         return arrays
 
-    def load(self, arrays: Arrays) -> DensePredictor:
-        return DensePredictor(arrays, self.sentence, gives_support=self.penalty is None)
+    def load(self, arrays: Arrays) -> SenseVectors:
+        queries = partial(self._queries, arrays["centres"])
+        weights, bias, seen = (arrays[name] for name in ("weights", "bias", "seen"))
+        return SenseVectors(queries, weights, SHARPNESS, bias=bias, known=seen)
+
+    def _queries(self, centres: Floats, contexts: Contexts) -> Floats:
+        return centred(contexts.vectors(), centres[contexts.lemmas], self.sentence)

@@ -10,9 +10,8 @@ from ..evidence.masses import Masses
 from ..views.contexts import Contexts
 from ..views.static_vectors import StaticVectors
 from .base import Training
-from .cues import ListedCues
+from .cues import Cues, Overlap
 from .definitions import Definitions
-from .overlap import Overlap
 
 # Guesses top a lemma's labels up to this many a sense, so that they fade as labels come.
 SEEDS_PER_SENSE = 15
@@ -23,7 +22,7 @@ SUREST_SHARE = 0.25
 def lexicon_predictor(training: Training) -> Callable[[Contexts], Masses]:
     """What the lexicon alone says, with no label."""
     alone = replace(training.take(np.arange(0)), unlabelled=None)
-    sources = ListedCues(1.0), Overlap(1.0), Definitions(StaticVectors(), 0.25, 1.0)
+    sources = Cues(1.0), Overlap(1.0), Definitions(StaticVectors(), 0.25, 1.0)
     predictors = [one.load(one.fit(alone)) for one in sources if alone.suits(one)]
 
     def predict(contexts: Contexts) -> Masses:

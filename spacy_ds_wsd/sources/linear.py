@@ -10,11 +10,11 @@ import numpy as np
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.shapes import Shapes
 from ..learn.linear import UNSEEN_MARGIN, fit_binary_svm
-from ..learn.table import TABLE_SHAPES, WeightTable
+from ..learn.table import TABLE_SHAPES, weight_table
 from ..views.contexts import Contexts
 from ..views.features import View, features_of
-from .base import Source, Training
-from .sparse import SparsePredictor, attrs_of
+from ..predictors.tables import SparseTable
+from .base import Source, Training, attrs_of
 
 # Turns margins into rough log odds, for the combiners that do not fit a scale.
 SHARPNESS = 2.5
@@ -49,7 +49,7 @@ class Linear(Source):
         from scipy.sparse import csr_array, hstack
 
         contexts, frames = training.contexts, training.contexts.inventory.frames
-        seen = np.bincount(training.senses, minlength=frames.total) > 0
+        seen = training.counts > 0
         contested = seen & frames.spread(frames.sum(seen.astype(int)) > 1)
         bias = np.where(seen, 0, UNSEEN_MARGIN)
         features, keys = feature_matrix(self.views, contexts)
@@ -72,8 +72,8 @@ class Linear(Source):
             entries.append(
                 (keys[kept], np.full(len(kept), slot, np.uint16), weights[kept].astype("f4"))
             )
-        table = WeightTable.build(*map(np.concatenate, zip(*entries)))
+        table = weight_table(*map(np.concatenate, zip(*entries)))
         return {**table, "bias": (SHARPNESS * bias).astype(np.float32)}
 
-    def load(self, arrays: Arrays) -> SparsePredictor:
-        return SparsePredictor(self.views, arrays)
+    def load(self, arrays: Arrays) -> SparseTable:
+        return SparseTable(self.views, arrays)

@@ -14,7 +14,8 @@ from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..views.contexts import Contexts
-from .base import Reviser, Revision, Training
+from ..learn.linear import logit, sigmoid
+from .base import Revised, Revision, Training
 from .prior import sense_counts
 
 # Labelled mentions that share a document correct `loyalty`, which counts as this many of them.
@@ -23,15 +24,15 @@ SMOOTHING = 1.0
 
 
 @dataclass(frozen=True)
-class MentionsReviser(Reviser):
+class MentionsReviser:
     arrays: Arrays
 
-    def __call__(self, contexts: Contexts, probs: Floats) -> Masses | None:
+    def __call__(self, contexts: Contexts, probs: Floats, unlisted: Floats) -> Revised:
         if len(contexts) < 2:
-            return None
+            return Revised()
         groups, repeated = _groups(contexts)
         if not repeated.any():
-            return None
+            return Revised()
         frames, loyalty = contexts.frames, self.arrays["loyalty"].item()
         prior = self.arrays["prior"][contexts.senses].astype(float)
         # Each mention's likelihood of each leading sense. A telling one counts for more.
@@ -46,7 +47,11 @@ class MentionsReviser(Reviser):
         # No context can tell more than its answer's surprise under the prior.
         most = -frames.sum(probs * np.log(prior))
         heed = loyalty * frames.spread(1 - divergence / np.maximum(most, 1e-6)).clip(0)
-        return Masses.from_scores(frames, np.log(heed * leading / prior + 1 - heed), repeated)
+        evidence = Masses.from_scores(frames, np.log(heed * leading / prior + 1 - heed), repeated)
+        # Whether a listed sense is meant at all is as stable, so its log odds near their mean.
+        own = logit(unlisted)
+        mean = (np.bincount(groups, own) / np.bincount(groups))[groups]
+        return Revised(evidence, np.where(repeated, sigmoid(own + loyalty * (mean - own)), unlisted))
 
 
 @dataclass(frozen=True)

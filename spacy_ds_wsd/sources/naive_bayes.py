@@ -13,19 +13,8 @@ from ..learn.naive_bayes import fit_naive_bayes
 from ..learn.table import TABLE_SHAPES
 from ..views.contexts import Contexts
 from ..views.features import View
-from .base import Source, SupportedMasses, Training
-from .sparse import SparsePredictor, attrs_of
-
-
-class NaiveBayesPredictor(SparsePredictor):
-    """A sense's support is the share of the context's features that were seen with it."""
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        scores, hits, known = self.look_up(contexts)
-        frames, (view,) = contexts.frames, self.views
-        sizes = np.maximum(contexts.cached(view, view).targets.sizes, 1)
-        masses = Masses.from_scores(frames, scores, known > 0)
-        return SupportedMasses.of(masses, hits / frames.spread(sizes))
+from ..predictors.tables import SparseTable
+from .base import Source, Training, attrs_of
 
 
 @dataclass(frozen=True)
@@ -50,5 +39,5 @@ class NaiveBayes(Source):
             self.smoothing,
         )
 
-    def load(self, arrays: Arrays) -> NaiveBayesPredictor:
-        return NaiveBayesPredictor([self.view], arrays)
+    def load(self, arrays: Arrays) -> SparseTable:
+        return SparseTable([self.view], arrays)

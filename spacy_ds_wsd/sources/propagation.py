@@ -1,7 +1,7 @@
 """Label propagation (Niu, Ji and Tan 2005) as a source of evidence."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
@@ -13,14 +13,19 @@ from ..evidence.arrays import Arrays, Ints
 from ..evidence.shapes import Shapes
 from ..learn.distances import DISTANCES
 from ..views.contexts import Contexts
-from .base import Source, Training, rows_by_lemma
+from .base import Source, Training, attrs_of, rows_by_lemma
 from .graph_examples import GraphExamples, Space
 from .guesses import lexicon_predictor, surest
 from .naive_bayes import NaiveBayes
 from .sense_graph import SenseGraph
-from .sparse import attrs_of
-from .student import Student, fit_student
+from ..predictors.tables import SparseTable
+from ..evidence.ragged import Ragged
+from ..learn.naive_bayes import fit_naive_bayes
+from ..views.features import Features
 
+SMOOTHING = 30.0
+# Overlapping views count the same evidence several times. This gives rough log odds.
+SHARPNESS = 0.25
 NONE = np.empty(0, dtype=np.intp)
 NOTHING_TO_LEARN = (
     "No label was propagated. That needs a term with several senses, labels or cue words for "
@@ -97,8 +102,8 @@ class Propagation(Source):
     def fit(self, training: Training) -> Arrays:
         return self.prepare(training).fit(training)
 
-    def load(self, arrays: Arrays) -> Student:
-        return Student(self.space.views, arrays)
+    def load(self, arrays: Arrays) -> SparseTable:
+        return SparseTable(self.space.views, arrays)
 
     def _distinct(self, unlabelled: Contexts, labelled: Contexts) -> Contexts:
         """Up to `max_examples`, with no copies of each other or of a labelled example."""
@@ -160,7 +165,30 @@ class PreparedPropagation(Source):
             taught[graph.nodes] = False
             taught[nodes] = True
             parts.append((lemma, graph.examples.features[np.flatnonzero(taught)], slots[taught]))
-        return fit_student(parts, frames)
+        return _fit_classifier(parts, frames)
 
-    def load(self, arrays: Arrays) -> Student:
+    def load(self, arrays: Arrays) -> SparseTable:
         return self.source.load(arrays)
+
+
+def _fit_classifier(parts: Sequence[tuple[int, Features, Ints]], frames: Ragged) -> Arrays:
+    """Naive Bayes on the propagated labels, so that tagging needs no graph.
+
+    parts: (lemma, features, slots). The slot after a lemma's last sense means "unreached".
+    """
+    wide = Ragged(frames.sizes + 1)
+    keys: list[Ints] = [np.empty(0, np.uint32)]
+    sizes, classes = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    for lemma, features, slots in parts:
+        keys.append(features.of_lemmas(np.full(len(slots), lemma)))
+        sizes.append(features.targets.sizes)
+        classes.append(wide.starts[lemma] + slots)
+    examples, seen = Ragged(np.concatenate(sizes)), np.concatenate(classes)
+    arrays = fit_naive_bayes(np.concatenate(keys), examples, seen, wide, SMOOTHING)
+    extra = wide.offsets[1:] - 1
+    arrays["weights"] *= SHARPNESS
+    for name in ("bias", "per_feature"):
+        values = arrays[name] * SHARPNESS
+        arrays[name], arrays[f"unreached_{name}"] = np.delete(values, extra), values[extra]
+    arrays["unreached_bias"] = np.where(np.isin(extra, seen), 0, -np.inf).astype(np.float32)
+    return arrays

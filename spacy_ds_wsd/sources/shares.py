@@ -14,7 +14,8 @@ from ..evidence.arrays import Arrays, Floats
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..views.contexts import Contexts
-from .base import Correction, Predictor, Training
+from ..predictors.prior import SensePrior
+from .base import Correction, Training
 from .prior import sense_counts
 
 # Steps of expectation-maximisation, which undo the pull of the labels' own proportions.
@@ -28,15 +29,6 @@ HALVING_SURPLUS = 3.0
 
 
 @dataclass(frozen=True)
-class SharesPredictor(Predictor):
-    scores: Floats
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        frames, scores = contexts.frames, self.scores[contexts.senses].astype(float)
-        return Masses.from_scores(frames, scores, frames.max(scores) > frames.min(scores))
-
-
-@dataclass(frozen=True)
 class Shares(Correction):
     weight: float
     shapes: ClassVar[Shapes] = {"scores": "senses"}
@@ -47,8 +39,8 @@ class Shares(Correction):
         given = _shares(training, from_all, SMOOTHING * labelled)
         return _faded(training, np.log(estimate / given).clip(min=0))
 
-    def load(self, arrays: Arrays) -> SharesPredictor:
-        return SharesPredictor(arrays["scores"])
+    def load(self, arrays: Arrays) -> SensePrior:
+        return SensePrior(arrays["scores"], corrects=True)
 
 
 @dataclass(frozen=True)
@@ -71,7 +63,7 @@ def _faded(training: Training, scores: Floats) -> Arrays:
     There EM also runs away: the fused answers give a rare sense more than its share of the labels,
     and each step multiplies that excess.
     """
-    frames, counts = training.contexts.inventory.frames, sense_counts(training, 0.0)
+    frames, counts = training.contexts.inventory.frames, training.counts
     even = np.maximum(frames.sum(counts) / frames.sizes, FEW_LABELS)
     surplus = frames.sum((counts - frames.spread(even)).clip(min=0))
     return {"scores": (scores / frames.spread(1 + surplus / HALVING_SURPLUS)).astype(np.float32)}

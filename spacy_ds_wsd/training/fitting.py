@@ -1,21 +1,23 @@
-"""The one way to fit an ensemble, for a user's terms and for the shipped models alike.
+"""The one way to fit an ensemble, for a user's terms, for English and for other languages.
 
 Sources are fitted in folds, which gives the combiner held-out evidence (stacking, Wolpert 1992),
 and then on all the labels. Corrections follow, since they need the others' fused answers.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Bools, Floats, Ints
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, prefixed
 from ..evidence.masses import Masses
-from ..model.adapters import PluginSource, Predict
+from ..model.adapters import as_predictor
+from ..model.calibration import Calibration
 from ..model.combiners import Learned
 from ..model.ensemble import Ensemble, Policy
-from ..model.held_out import HeldOut, stack_evidence
-from ..sources.base import Correction, Revision, Source, Training
+from ..model.held_out import HeldOut
+from ..predictors.panel import Panel
+from ..sources.base import Correction, Fitted, Revision, Source, Training, weight_of
 from .trust import labels_a_sense
 
 NEVER_HELD_OUT = -1
@@ -23,38 +25,60 @@ NEVER_HELD_OUT = -1
 FAIR_LABELS = 4
 
 
-def fit_ensemble(
+@dataclass(frozen=True)
+class Supplied:
+    """What was learned elsewhere, and so is not fitted here.
+
+    arrays: of some sources, by name. They must not have seen what is held out.
+    trust: in each fused source before any data, (groups, sources), in place of its `weight`.
+    held_out: evidence to calibrate on, for a lexicon that has no labels of its own.
+    """
+
+    arrays: Mapping[str, Arrays] = field(default_factory=dict)
+    trust: Floats | None = None
+    held_out: HeldOut | None = None
+    calibration: Calibration = Calibration()  # noqa: RUF009
+
+
+def fit(
     sources: Mapping[str, Source],
     training: Training,
     folds: Ints,
-    judged: Bools | None = None,
-    trust: Floats | None = None,
+    judged: Bools,
+    supplied: Supplied,
 ) -> Ensemble:
-    """folds: each example's, or `NEVER_HELD_OUT`.
-
-    judged: the held-out examples that the combiner is fitted on, if not all.
-    trust: in each source before any data, of shape (groups, sources), in place of its `weight`.
-    """
-    everything = sources
-    revisions = {name: one for name, one in sources.items() if isinstance(one, Revision)}
-    sources = {name: one for name, one in sources.items() if name not in revisions}
-    first = {name: one for name, one in sources.items() if not isinstance(one, Correction)}
-    prepared = {name: source.prepare(training) for name, source in first.items()}
-    judged = folds != NEVER_HELD_OUT if judged is None else judged
-    held_out = _hold_out(sources, prepared, training, folds, np.flatnonzero(judged))
-    if trust is not None:
+    """folds: each example's, or `NEVER_HELD_OUT`. judged: those that the combiner is fitted on."""
+    fused = {name: one for name, one in sources.items() if not isinstance(one, Revision)}
+    prepared = {
+        name: Fitted(one, supplied.arrays[name]) if name in supplied.arrays else one.prepare(training)
+        for name, one in sources.items()
+        if not isinstance(one, Correction)
+    }
+    held_out = supplied.held_out
+    if held_out is None:
+        held_out = _hold_out(fused, prepared, training, folds, np.flatnonzero(judged))
+    if supplied.trust is not None:
         fair = (labels_a_sense(training) >= FAIR_LABELS)[training.contexts.lemmas[judged]]
-        trust = trust[:, [name in sources for name in everything]].astype(np.float32)
+        trust = supplied.trust.astype(np.float32)
         held_out = replace(held_out, answerable=held_out.answerable & fair, group_defaults=trust)
-    fitted = {name: source.fit(training) for name, source in (prepared | revisions).items()}
-    inventory, commonest = training.contexts.inventory, _commonest(training)
+    fitted = {name: source.fit(training) for name, source in prepared.items()}
 
     def ensemble(chosen: Mapping[str, Source]) -> Ensemble:
-        theirs = held_out.of_sources(np.flatnonzero([name in chosen for name in sources]))
-        return Ensemble.assemble(inventory, chosen, fitted, theirs, commonest)
+        theirs = held_out.of_sources(np.flatnonzero([name in chosen for name in fused]))
+        arrays = prefixed("held_out", theirs.to_arrays()) | {"leaders": _leaders(training)}
+        for name in chosen:
+            arrays |= prefixed(f"sources/{name}", fitted[name])
+        return Ensemble(training.contexts.inventory, chosen, arrays, supplied.calibration)
 
-    fitted |= _corrections(sources, first, training, ensemble)
-    return ensemble({name: source for name, source in everything.items() if name in fitted})
+    corrections = {name: one for name, one in fused.items() if isinstance(one, Correction)}
+    first = {name: one for name, one in fused.items() if name in prepared}
+    plain = {name: one for name, one in first.items() if one.needs != "unlabelled"}
+    if corrections and plain and (raw := training.unlabelled) is not None:
+        # A batch that is taken from another shares its features, and the encoder's vectors.
+        raw, policy = raw.take(np.arange(len(raw))), Policy(Learned())
+        probs = [ensemble(chosen).decide(raw, policy).probs for chosen in (plain, first)]
+        fitted |= {name: one.correct(training, *probs) for name, one in corrections.items()}
+    return ensemble({name: source for name, source in sources.items() if name in fitted})
 
 
 def _hold_out(
@@ -69,6 +93,7 @@ def _hold_out(
     frames, inventory = contexts.frames, contexts.inventory
     singletons, support = np.zeros((2, len(sources), frames.total))  # (sources, senses)
     ignorance = np.ones((len(sources), len(frames)))  # (sources, examples)
+    heard = {at: prepared[name] for at, name in enumerate(sources) if name in prepared}
     # A sense with a single example is unknown to its own fold, unless the lexicon describes it.
     lexicon = training.lexicon
     answerable = np.array([bool(lexicon and lexicon.describe(s)) for s in senses[judged]], bool)
@@ -78,12 +103,11 @@ def _hold_out(
             answerable[rows] = False
             continue
         left_out = training.contexts.take(np.flatnonzero(folds == fold))
-        seen, unseen = replace(training.take(rest), held_out=left_out), contexts.take(rows)
-        silence = Masses.vacuous(unseen.frames)
-        said = {name: one.load(one.fit(seen))(unseen) for name, one in prepared.items()}
-        flat = frames.take(rows)[1]
-        masses, support[:, flat] = stack_evidence([said.get(name, silence) for name in sources])
-        singletons[:, flat], ignorance[:, rows] = masses.singletons, masses.ignorance
+        seen = replace(training.take(rest), held_out=left_out)
+        panel = Panel([as_predictor(one.load(one.fit(seen))) for one in heard.values()])
+        cells = np.ix_(list(heard), frames.take(rows)[1])
+        masses, support[cells] = panel(contexts.take(rows))
+        singletons[cells], ignorance[np.ix_(list(heard), rows)] = masses.singletons, masses.ignorance
         answerable[rows] |= np.isin(senses[judged[rows]], senses[rest])
     return HeldOut(
         Masses(frames, singletons, ignorance),
@@ -92,38 +116,13 @@ def _hold_out(
         inventory.groups[contexts.lemmas],
         answerable,
         inventory.n_groups,
-        np.array([source.weight for source in sources.values()]),
+        np.array([weight_of(source) for source in sources.values()]),
     )
 
 
-def _corrections(
-    sources: Mapping[str, Source],
-    first: Mapping[str, Source],
-    training: Training,
-    ensemble: Callable[[Mapping[str, Source]], Ensemble],
-) -> dict[str, Arrays]:
-    """The arrays of the sources that learn from the fused answers of the `first` ones."""
-
-    def predictor(chosen: Mapping[str, Source]) -> Predict:
-        # A batch that is taken from another shares its features, and the encoder's vectors.
-        return lambda raw: (
-            ensemble(chosen).decide(raw.take(np.arange(len(raw))), Policy(Learned())).probs
-        )
-
-    plain = {name: source for name, source in first.items() if source.needs != "unlabelled"}
-    from_labels, from_all, raw = predictor(plain), predictor(first), training.unlabelled
-    corrected = {}
-    for name, source in sources.items() if plain else ():
-        if isinstance(source, Correction) and raw is not None:
-            corrected[name] = source.correct(training, from_labels(raw), from_all(raw))
-        elif isinstance(source, PluginSource) and source.adapt is not None:
-            corrected[name] = source.adapt(training, from_labels, from_all)
-    return corrected
-
-
-def _commonest(training: Training) -> Ints:
-    """The slot of each lemma's most frequent sense."""
+def _leaders(training: Training) -> Bools:
+    """By sense id, whether it is its lemma's most frequent sense, or ties for that."""
     frames = training.contexts.inventory.frames
     if training.lexicon is not None and training.lexicon.ranked:
-        return np.zeros(len(frames), dtype=np.intp)
-    return frames.argmax(np.bincount(training.senses, minlength=frames.total))
+        return frames.slots == 0
+    return training.counts == frames.spread(frames.max(training.counts))

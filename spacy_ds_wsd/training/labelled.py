@@ -10,6 +10,7 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
+from ..corpora.limits import MAX_SENSES
 from ..corpora.records import Mark, Record
 from ..errors import DataError, WsdWarning
 from ..evidence.arrays import Ints
@@ -25,7 +26,6 @@ from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .term_forms import Inflect
 
-MAX_SENSES = 1000
 
 
 def form_of(tokens: Iterable[Token]) -> Form:
@@ -78,8 +78,6 @@ class Labelled:
                 end = span.start + firsts[span].searchsorted(mark.end)
                 if start >= end:
                     raise DataError(f"{record.place}: a labelled span covers no word.")
-                if IGNORANCE in mark.labels:
-                    raise DataError(f"{record.place}: {IGNORANCE!r} means ignorance, not a sense.")
                 if firsts[start] < mark.start or lasts[end - 1] > mark.end:
                     widened.append(record.place)
                 places.append((start, end))
@@ -178,7 +176,10 @@ class Labelled:
         return Contexts(self.tokens, self.starts, self.ends, lemmas, nothing, encoder)
 
     def inventory(self, rows: Ints, listed: Iterable[tuple[str, str]] = ()) -> Inventory:
-        """The senses that some rows show, and `listed` (lemma, sense) pairs."""
+        """The senses that some rows show, and `listed` (lemma, sense) pairs.
+
+        "None of these" is learned as one more sense, of a lemma that has others.
+        """
         senses = defaultdict(set)
         for lemma, sense in listed:
             senses[lemma].add(sense)
@@ -191,7 +192,7 @@ class Labelled:
                     f"{self.records[row].place}: {mark.lemma!r} has more than {MAX_SENSES} "
                     "senses. Are the labels in the right column?"
                 )
-        return Inventory.from_senses(senses)
+        return Inventory.from_senses({k: v for k, v in senses.items() if v != {IGNORANCE}})
 
     def training(self, whole: Contexts, rows: Ints, inventory: Inventory, seed: int) -> Training:
         """Some rows of `whole`, once for each of their labels."""
@@ -204,6 +205,7 @@ class Labelled:
             (row, *slots[str(self.marks[row].lemma), label])
             for row in rows.tolist()
             for label in self.marks[row].labels
+            if self.marks[row].lemma in inventory.index
         ]
         repeated, lemmas, labels = np.array(table, dtype=np.intp).reshape(-1, 3).T
         return Training(whole.take(repeated).with_lemmas(inventory, lemmas), labels, seed=seed)

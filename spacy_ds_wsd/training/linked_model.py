@@ -16,8 +16,11 @@ from ..lexicon.word_lists import lookup_key
 from ..model.ensemble import Ensemble
 from ..model.held_out import HeldOut
 from ..model.model import Model
-from ..sources.base import Source
-from ..sources.glosses import LinkedTraining
+from ..sources.base import Source, Training
+from ..sources.glosses import stored_directions
+from ..model.calibration import Calibration
+from .fitting import Supplied, fit
+from ..evidence.arrays import Arrays
 from ..views.contexts import Contexts
 from ..views.encoder import OnnxEncoder
 from ..views.tokens import Tokens
@@ -32,41 +35,48 @@ SOURCES = {
     "glosses": block("Glosses"),
     "coherence": block("Coherence"),
 }
-# Fitted on Spanish. A sure answer is still wrong where the list lacks the right sense.
-PLATT = [0.6, 0.4]
-# The log odds that no sense fits, as `misfit` reads them: they fall with the best share and the
+COHERENCE_WIDTH = 128  # principal axes
+# Fitted on Spanish.
+CALIBRATION = Calibration(slope=0.6, shift=0.4)
+# The weights of `log_ratios`: an unlisted sense is less likely the greater the best share and the
 # best cosine. Chosen on Spanish, since English lacks the gaps that these lists have.
-MISFIT = np.array([[0.0, 0.0, -0.6, -6.0, 2.4]] * 2)
+UNLISTED = np.array([[[0.0, 0.0, -0.6, -6.0, 0.0, 0.0, 0.0, 5.34]] * 2])
 
 
 def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:
     """cache: the folder that keeps the encoder's vectors, for this language and the next."""
     inventory, blocks = lexicon.inventory, filled(SOURCES)
     sources: Mapping[str, Source] = resolve(blocks)
-    training = linked_training(lexicon, encoder, cache)
-    fitted = {name: source.fit(training) for name, source in sources.items()}
+    training, arrays = linked_training(lexicon, encoder, cache)
     held_out = HeldOut.from_arrays(load(gzip.decompress(HELD_OUT.read_bytes())), inventory.n_groups)
     held_out = held_out.take(np.flatnonzero(held_out.groups < inventory.n_groups))
-    commonest = np.zeros(len(inventory.lemmas), dtype=np.intp)
-    ensemble = Ensemble.assemble(inventory, sources, fitted, held_out, commonest)
-    ensemble = Ensemble(inventory, sources, ensemble.to_arrays() | {"learned/misfit": MISFIT})
+    supplied = Supplied(arrays, held_out=held_out, calibration=CALIBRATION)
+    ensemble = fit(sources, training, training.labels, training.labels > 0, supplied)
+    ensemble.arrays["unlisted/all"] = UNLISTED
     plain = _finder(language, lexicon, [])
     finder = _finder(language, lexicon, function_words(language, lexicon, plain, encoder, cache))
     meta = {
         "names": list(sources),
         "sources": blocks,
         "encoder": describe_encoder(encoder),
-        "platt": PLATT,
         "licences": {one.name: one.licence for one in lexicon.lists},
     }
     return Model(finder, ensemble, encoder, meta)
 
 
-def linked_training(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> LinkedTraining:
+def linked_training(
+    lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path
+) -> tuple[Training, dict[str, Arrays]]:
+    """A training with no labels, and the arrays of the sources that read the synsets' vectors."""
     none = np.zeros(0, dtype=np.intp)
     contexts = Contexts(Tokens([]), none, none, none, lexicon.inventory, encoder)
-    synsets = synset_vectors(lexicon, encoder, cache)
-    return LinkedTraining(contexts, none, lexicon=lexicon, synsets=synsets)
+    rows, vectors, centre = synset_vectors(lexicon, encoder, cache)
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -COHERENCE_WIDTH:]
+    arrays = {
+        "glosses": stored_directions(rows, vectors) | {"centre": centre},
+        "coherence": stored_directions(rows, vectors @ axes),
+    }
+    return Training(contexts, none, lexicon=lexicon), arrays
 
 
 def _finder(language: str, lexicon: LinkedLexicon, no_targets: list[str]) -> LemmaFinder:

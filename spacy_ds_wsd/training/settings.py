@@ -13,17 +13,15 @@ from ..config.presets import Block, source_blocks
 from ..corpora.locate import fold_label
 from ..corpora.nltk_data import fetch_corpus, open_corpus
 from ..corpora.records import Record
-from ..errors import ConfigError, WsdWarning
+from ..errors import ConfigError, DataError, WsdWarning
 from ..finders.terms import Terms
 from ..lexicon.database import WordNet
 from ..lexicon.glossary import Term
 from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
-from ..lexicon.rest import with_wordnet_senses
 from ..model.model import Model
 from ..progress import track
 from ..sources.base import Source
-from ..sources.word_vectors import english_word_vectors
 from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
 from ..views.multilingual import MULTILINGUAL
@@ -61,12 +59,8 @@ class TrainingSettings:
             encoder.download()
 
         morphology = None if nlp.lang == "en" else Morphology(str(nlp.lang))
-        if any(term.rest for term in terms):
-            if nlp.lang != "en":
-                raise ConfigError(f"`rest: wordnet` is for English, and the base is {nlp.lang}.")
-            wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
-            terms = [with_wordnet_senses(one, wordnet) if one.rest else one for one in terms]
-        vectors = english_word_vectors() if nlp.lang == "en" else None
+        if nlp.lang != "en" and any(term.rest for term in terms):
+            raise ConfigError(f"`rest: wordnet` is for English, and the base is {nlp.lang}.")
         learned = named and self.sources != "paper"
         return Trainer(
             sources,
@@ -76,7 +70,6 @@ class TrainingSettings:
             nlp.make_doc,
             terms,
             self.spans_key,
-            vectors,
             morphology,
             learned,
         )
@@ -104,6 +97,8 @@ def train_model(
 ) -> Model:
     """Fit on prepared records."""
     labelled = trainer.gather(records)
+    for place, problem in trainer.stray_marks(labelled):
+        raise DataError(f"{place}: {problem}")
     check_tags(labelled.tokens.docs, upstream)
     docs = None if unlabelled is None else _raw_docs(upstream, unlabelled)
     whole = labelled.contexts(trainer.encoder)

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..evidence.arrays import Floats
+from ..evidence.arrays import Floats, Ints
 from ..learn.linear import unit
 from ..lexicon.base import Description
 from ..lexicon.linked import LinkedLexicon
-from ..sources.glosses import SynsetVectors
 from ..views.encoder import OnnxEncoder
 from ..views.passages import Passage, encode_passages
 
@@ -25,7 +24,8 @@ NAMES, EXAMPLE = 0.15, 0.7  # what the synset's words, and each example, count b
 CENTRE_GLOSSES = 5000
 
 
-def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> SynsetVectors:
+def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> tuple[Ints, Floats, Floats]:
+    """Each sense id's row; the rows' unit vectors; and the centre that they are taken around."""
     senses = lexicon.inventory.senses
     listed = list(dict.fromkeys(senses))
     neighbours = [_neighbours(lexicon, name) for name in listed]
@@ -49,7 +49,7 @@ def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) ->
     glosses, used = texts[: len(listed)], (_sums(words, examples) + _sums(texts, examples)) / 2
     own = unit(glosses + NAMES * words[: len(listed)] + EXAMPLE * used)
     around = unit(glosses + _sums(texts, [[rows[name] for name in some] for some in neighbours]))
-    return SynsetVectors(np.array([rows[name] for name in senses]), unit(own + around), centre)
+    return np.array([rows[name] for name in senses]), unit(own + around), centre
 
 
 def _neighbours(lexicon: LinkedLexicon, name: str) -> list[str]:

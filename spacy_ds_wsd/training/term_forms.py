@@ -23,10 +23,12 @@ def learn_terms(
     split: Callable[[str], Form],
     inflect: Inflect,
     morphology: Morphology | None,
+    rest: Iterable[str],
 ) -> Terms:
     """seen: the form, lemma and part of speech ("" if unknown) of each example.
 
     spellings: the examples as they were written, which tell the abbreviations.
+    rest: the lemmas whose unlisted uses get WordNet's senses.
     """
     inventory = lexicon.inventory
     told = [lexicon.describe(sense) for sense in range(len(inventory.senses))]
@@ -61,7 +63,8 @@ def learn_terms(
         "capitals": dict(sorted(capitals.items())),
         "stems": _stems(bases, capitals, morphology),
         "definitions": [one.definition for one in told],
-        "wordnet": {str(at): one.wordnet for at, one in enumerate(told) if one.wordnet},
+        "extras": {},
+        "rest": sorted(inventory.index[name] for name in rest if name in inventory.index),
     }
     return Terms(inventory, state | _limits(lexicon, told, bases, inflect), {})
 

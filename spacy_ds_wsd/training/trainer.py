@@ -1,7 +1,7 @@
 """From labelled documents to a model. Training and cross-validation both come through here."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,13 +21,14 @@ from ..lexicon.inflection import english_forms
 from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
 from ..model.model import Model
-from ..sources.base import Correction, Descriptions, Hint, Revision, Source, Training
-from ..sources.sparse import attrs_of
-from ..sources.word_vectors import WordVectors
+from ..sources.base import Correction, Descriptions, Hint, Revision, Source, Training, attrs_of
+from .stray_marks import stray_marks
+from .unlisted import with_unlisted
+from ..evidence.masses import IGNORANCE
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .descriptions import describe_senses, renumbered
-from .fitting import fit_ensemble
+from .fitting import Supplied, fit
 from .folds import inner_folds
 from .labelled import Labelled, form_of
 from .term_forms import learn_terms
@@ -58,7 +59,6 @@ class Trainer:
     tokenize: Callable[[str], Doc]
     terms: Sequence[Term] = ()
     spans_key: str = "senses"
-    word_vectors: WordVectors | None = None
     morphology: Morphology | None = None
     has_learned_trust: bool = False
 
@@ -77,6 +77,11 @@ class Trainer:
         if not len(labelled) and not self.terms:
             raise DataError(NO_LABELS.format(key=self.spans_key))
         return labelled.with_lemmas(self.inflect, self._listed_forms(), self.morphology)
+
+    def stray_marks(self, labelled: Labelled) -> Iterator[tuple[str, str]]:
+        """The place of each label that is not on its term, and what is wrong."""
+        for row, problem in stray_marks(labelled, self._listed_forms(), self.forms_of):
+            yield labelled.marks[row].place or labelled.records[row].place, problem
 
     def finder(self, labelled: Labelled, rows: Ints) -> Terms:
         """What finds the terms of some rows and of the inventory file. It holds their senses."""
@@ -99,6 +104,7 @@ class Trainer:
             self.split,
             self.inflect,
             self.morphology,
+            [term.lemma for term in self.terms if term.rest],
         )
 
     def fit(
@@ -115,16 +121,21 @@ class Trainer:
         if unlabelled is not None and not self.propagates:
             raise ConfigError("No source uses unlabelled text. Add a ds_wsd.Propagation.v1 source.")
         finder = self.finder(labelled, rows)
+        if not finder.inventory.lemmas:
+            raise DataError(f'Every label is "{IGNORANCE}", none of these. List or label a sense.')
         training = self.training(finder, labelled, whole, rows, unlabelled)
         sources = {name: one for name, one in self.sources.items() if training.suits(one)}
         if all(isinstance(source, Correction | Revision) for source in sources.values()):
             raise ConfigError("None of the sources can learn from this data.")
         folds = inner_folds(training.contexts, training.senses, self.folds, self.seed)
-        trust = learned_trust(sources, training) if self.has_learned_trust else None
-        ensemble = fit_ensemble(sources, training, folds, _judged(training), trust)
+        fused = {name: one for name, one in sources.items() if not isinstance(one, Revision)}
+        trust = learned_trust(fused, training) if self.has_learned_trust else None
+        ensemble = fit(sources, training, folds, _judged(training), Supplied(trust=trust))
+        ensemble = with_unlisted(ensemble, finder, training, self.has_learned_trust)
         tagged = TAG in ensemble.attrs and bool(labelled.tokens.column(TAG).any())
         encoder = self.encoder if ensemble.uses_encoder else None
-        return Model(finder, ensemble, encoder, {"tagged": tagged, "names": ensemble.names})
+        meta = {"tagged": tagged, "names": ensemble.names, "labels": len(rows)}
+        return Model(finder, ensemble, encoder, meta)
 
     def training(
         self,
@@ -145,7 +156,7 @@ class Trainer:
             labelled.training(whole, rows, inventory, self.seed),
             unlabelled=raw,
             hints=self._hints(lexicon),
-            word_vectors=self.word_vectors,
+            english=self.morphology is None,
             lexicon=lexicon,
             descriptions=renumbered(self.descriptions, inventory),
         )

@@ -1,21 +1,18 @@
 """How far to trust each source before held-out labels say, learned across terms and data sets.
 
 With one label a sense or none, folds cannot judge a source. So `recipes/trust` fits a table for
-each named config: a source's trust by what the term has. That is a description or none, much raw
-text or not, and some number of labels a sense, between whose knots the table is interpolated.
+each named config: a source's trust by what the term has. That is a description or none, and some
+number of labels a sense, between whose knots the table is interpolated.
 """
 
-import json
 from collections.abc import Collection, Mapping
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from ..evidence.arrays import Floats
-from ..sources.base import Source, Training
+from ..learn.settings import learned_settings
+from ..sources.base import Source, Training, weight_of
 
-TABLES = Path(__file__).parent.parent / "data" / "trust.json"
 LABELS_A_SENSE = (0, 1, 5, 25)
 # With fewer raw occurrences of a term, there is no graph to speak of.
 MUCH_RAW_TEXT = 30
@@ -30,8 +27,7 @@ def table_name(sources: Collection[str]) -> str:
 
 def labels_a_sense(training: Training) -> Floats:
     """For each lemma, the mean over the senses that have any."""
-    frames = training.contexts.inventory.frames
-    counts = np.bincount(training.senses, minlength=frames.total)
+    frames, counts = training.contexts.inventory.frames, training.counts
     return frames.sum(counts) / np.maximum(frames.sum(np.sign(counts)), 1)
 
 
@@ -52,11 +48,6 @@ def situations(training: Training) -> Floats:
 
 def learned_trust(sources: Mapping[str, Source], training: Training) -> Floats:
     """Of shape (lemmas, sources). A source that the table lacks keeps its `weight`."""
-    table = _tables()[table_name(sources)]
-    cells = [np.broadcast_to(table.get(name, one.weight), CELLS) for name, one in sources.items()]
+    table = learned_settings()["trust"][table_name(sources)]
+    cells = [np.broadcast_to(table.get(n, weight_of(one)), CELLS) for n, one in sources.items()]
     return situations(training) @ np.reshape(cells, (len(sources), -1)).T
-
-
-@cache
-def _tables() -> dict[str, dict[str, list]]:
-    return json.loads(TABLES.read_text("utf-8"))

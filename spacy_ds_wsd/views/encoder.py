@@ -58,10 +58,13 @@ def open_tokenizer(description: str) -> tuple[Callable[..., Any], Callable[[int]
 
 def open_graph(graph: Path | bytes, threads: int = 0) -> Any:
     """An onnxruntime session. `threads` is as in `OnnxEncoder`."""
+    # It reports its use by default. The variable is read once, when it starts.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
         import onnxruntime
     except ImportError as error:
         raise _missing_extra() from error
+    onnxruntime.disable_telemetry_events()  # for Windows, and if it had started already
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or default_threads()
     options.log_severity_level = 4  # its errors are raised as well

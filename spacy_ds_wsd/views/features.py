@@ -18,6 +18,11 @@ def hash_keys(values: Ints) -> Ints:
     return (((values ^ (values >> 29)) * GOLDEN_64) >> 32).astype(np.uint32)
 
 
+def lemma_salts(lemmas: Ints) -> Ints:
+    """Added to a feature's key, it gives the key of a (lemma, feature) pair."""
+    return lemmas.astype(np.uint32) * GOLDEN_32
+
+
 @dataclass(frozen=True)
 class Features:
     """Each target's set of features, as 32-bit keys laid out by `targets`."""
@@ -52,7 +57,7 @@ class Features:
 
     def of_lemmas(self, lemmas: Ints) -> Ints:
         """The keys of (lemma, feature) pairs."""
-        return self.keys + self.targets.spread(lemmas.astype(np.uint32) * GOLDEN_32)
+        return self.keys + self.targets.spread(lemma_salts(lemmas))
 
 
 class View:

@@ -5,7 +5,7 @@ Stored models name them, so they never change: better ones would get another nam
 
 import gzip
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,8 @@ from .word_pieces import pieces_of, plain_words
 FOLDER = Path(__file__).parent.parent / "data" / "english"
 WORDS, ARRAYS = FOLDER / "words.txt.gz", FOLDER / "vectors.safetensors.gz"
 NEAR, FAR = 5, 40  # tokens on each side
+# A context of little but function words has a short vector, and says as little.
+QUIET_LENGTH = 200.0
 # Each token's vector is kept, in whole numbers, for this many distinct tokens.
 CACHED_TOKENS = 30_000
 PRECISION = 16
@@ -41,6 +43,15 @@ class Vocabulary:
         arrays = load(gzip.decompress(ARRAYS.read_bytes()))
         self.vectors, self.scales = arrays["vectors"], arrays["scales"].astype(np.float32)
         self._by_token: dict[int, bytes] = {}
+
+    def is_everyday(self, term: str) -> bool:
+        """Whether it is no abbreviation, and common enough to be one of BERT's own pieces."""
+        return not term.isupper() and self.rows.get(term.lower(), len(self.words)) < self._n_pieces
+
+    @cached_property
+    def _n_pieces(self) -> int:
+        """They come first, and end with those that continue a word."""
+        return 1 + max(row for word, row in self.rows.items() if word.startswith("##"))
 
     def of_tokens(self, tokens: Tokens, positions: Ints) -> Floats:
         """Of shape (positions, width). The values are whole, so they add up alike in any batch."""

@@ -10,6 +10,9 @@ from ..evidence.ragged import Ragged
 from .contexts import Contexts
 from .features import Features, View, hash_keys
 
+REACHES = (1, 3, 10, 50)
+_NEARER = REACHES[-1] + np.concatenate([np.r_[-reach:0, 1 : reach + 1] for reach in REACHES])
+
 
 @dataclass(frozen=True)
 class Topical(View):
@@ -55,3 +58,17 @@ class Topical(View):
         places = candidates.take(sides.ranges(lows))
         salt = np.uint64(self.attr + (self.window << 16))
         return sides.rows >> 1, places, hash_keys(values.take(places) + salt)
+
+
+@dataclass(frozen=True)
+class NearerWords(View):
+    """The words around the target, each once for every one of the `REACHES` that it lies within."""
+
+    def __call__(self, contexts: Contexts) -> Features:
+        places = contexts.around(REACHES[-1])[:, _NEARER]
+        return Features.from_matrix(contexts.tokens.column(LOWER)[places], places >= 0)
+
+    def describe(self, contexts: Contexts) -> dict[int, str]:
+        places = contexts.around(REACHES[-1])[0, _NEARER]
+        words = (contexts.tokens.text(place, LOWER) for place in places[places >= 0])
+        return dict(zip(self(contexts).keys.tolist(), words))

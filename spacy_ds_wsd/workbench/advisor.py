@@ -12,6 +12,7 @@ from ..config.presets import DEFAULT_VIEWS
 from ..evidence.arrays import Floats, Ints
 from ..evidence.masses import IGNORANCE
 from ..model.answers import Answer, answers
+from ..model.combiners import Learned
 from ..model.decisions import Decisions
 from ..model.ensemble import Policy
 from ..model.model import Model
@@ -43,7 +44,7 @@ class Assessment:
     def answer(self, row: int) -> Answer | None:
         if self.decisions is None or self.places[row] < 0:
             return None
-        return next(answers(self.decisions.take(self.places[[row]]), self.senses))
+        return next(answers(self.decisions.take(self.places[[row]]), self.senses, Policy(Learned())))
 
     def reason(self, row: int) -> str:
         """Why a row is worth a label, in the user's words."""
@@ -51,7 +52,7 @@ class Assessment:
         if answer is None:
             return "typical of contexts with no label yet"
         if answer.bpa[IGNORANCE] >= 0.5:
-            return "little evidence"
+            return "may have none of these senses"
         first, second = list(answer.probs.values())[:2]
         return "a close call" if first - second < 0.5 else "unlike the labelled examples"
 
@@ -72,7 +73,8 @@ class Advisor:
         """The model that `train` would give, or None if there is nothing to learn from."""
         labelled, contexts = self.pool.labelled(labels)
         senses = (sense for term in self.trainer.terms for sense in term.senses)
-        if not len(labelled) and not any(sense.definition or sense.cues for sense in senses):
+        named = any(mark.labels != (IGNORANCE,) for mark in labelled.marks)
+        if not named and not any(sense.definition or sense.cues for sense in senses):
             return None
         return self.trainer.fit(labelled, contexts, np.arange(len(labelled)))
 
@@ -85,17 +87,18 @@ class Advisor:
         lemmas = np.full(len(pool), -1)
         for name, rows in pool.by_lemma.items():
             # A model that has met one sense is sure of it, which says nothing of the others.
-            if name in inventory.index and inventory.frames.sizes[inventory.index[name]] > 1:
+            if name in inventory.index and len({*inventory.senses_of(inventory.index[name])} - {IGNORANCE}) > 1:
                 lemmas[rows] = inventory.index[name]
         known = np.flatnonzero(lemmas >= 0)
         if not len(known):
             return Assessment(doubts, places)
         contexts = pool.whole.take(known).with_lemmas(inventory, lemmas[known])
-        decisions = model.ensemble.decide(contexts, self.policy)
+        decisions = model.listed_only(contexts, model.ensemble.decide(contexts, self.policy))
         frames = decisions.frames
         ranked = decisions.probs[np.lexsort((-decisions.probs, frames.rows))]
         margin = ranked[frames.starts] - ranked[frames.starts + 1]
-        doubts[known] = doubt(margin, decisions.masses.ignorance, decisions.conflict)
+        ignorance = decisions.masses.discount(1 - decisions.unlisted).ignorance
+        doubts[known] = doubt(margin, ignorance, decisions.conflict)
         places[known] = np.arange(len(known))
         return Assessment(doubts, places, decisions, inventory.senses)
 
@@ -109,11 +112,12 @@ class Advisor:
         """
         if model is None or assessment.decisions is None:
             return {}
-        ensemble, confidence = model.ensemble, assessment.decisions.confidence
+        ensemble, decisions = model.ensemble, assessment.decisions
+        confidence = decisions.frames.max(decisions.probs)
         held, inventory = ensemble.held_out, ensemble.inventory
         right = np.zeros(0, dtype=bool)
         if len(held):
-            verdict = ensemble.fusion(self.policy.combiner)(held.masses, held.support, held.groups)
+            verdict = ensemble.fusion(self.policy.combiner)(held.masses, held.groups)
             right = held.masses.frames.argmax(verdict.probs) == held.labels
         is_open, estimates = self.pool.still_open(labels), {}
         for lemma, rows in self.pool.by_lemma.items():

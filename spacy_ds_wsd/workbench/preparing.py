@@ -14,7 +14,7 @@ from ..finders.terms import Terms
 from ..lexicon.glossary import SenseEntry, Term
 from ..loading import component_of
 from ..model.model import Model
-from ..sources.sparse import attrs_of
+from ..sources.base import attrs_of
 from ..training.labelled import Labelled
 from ..training.trainer import Trainer
 from ..training.upstream import Upstream

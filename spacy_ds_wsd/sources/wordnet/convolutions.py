@@ -16,8 +16,9 @@ from ...evidence.shapes import Shapes
 from ...learn.index import KeyIndex
 from ...views.features import hash_keys
 from . import queries
-from .common import Prebuilt
-from .queries import Page, QueryPredictor
+from ..base import Source
+from ...predictors.vectors import SenseVectors
+from .queries import Network, Page
 
 # Each convolution reads a word and those this far to its left and right.
 DILATIONS = (1, 2)
@@ -25,7 +26,7 @@ DILATIONS = (1, 2)
 TOPIC_REACH = 100
 
 
-class ConvolutionPredictor(QueryPredictor):
+class ConvolutionNetwork(Network):
     def __init__(self, arrays: Arrays) -> None:
         super().__init__(arrays)
         self.index = KeyIndex(arrays["keys"])
@@ -97,11 +98,10 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class Convolutions(Prebuilt):
+class Convolutions(Source):
     """The last row of `words` stands for any word that `keys` lacks."""
 
     weight: float
-    gives_fit = True
     shapes: ClassVar[Shapes] = {
         **queries.SHAPES,
         "keys": "keys < any",
@@ -110,5 +110,5 @@ class Convolutions(Prebuilt):
         **WEIGHTS,
     }
 
-    def load(self, arrays: Arrays) -> ConvolutionPredictor:
-        return ConvolutionPredictor(arrays)
+    def load(self, arrays: Arrays) -> SenseVectors:
+        return ConvolutionNetwork(arrays).predictor()

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import ClassVar
 
-from ...evidence.arrays import Arrays, Ints
-from ...evidence.masses import Masses
+from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.shapes import Shapes
+from ...predictors.prior import SensePrior
 from ...views import casing
 from ...views.casing import Casing
 from ...views.contexts import Contexts
-from ..base import Predictor
-from .common import Prebuilt
+from ..base import Source
 
 
 class Capital(IntEnum):
@@ -26,24 +26,18 @@ def capitals(contexts: Contexts) -> Ints:
     return case.capital[starts] * (1 + (case.opens[starts] | case.caseless[starts]))
 
 
-class FrequencyPredictor(Predictor):
-    def __init__(self, arrays: Arrays) -> None:
-        self.scores, self.named = arrays["scores"].astype(float), arrays["named"]
-        self.by_capital = arrays["by_capital"]
-
-    def __call__(self, contexts: Contexts) -> Masses:
-        frames, senses = contexts.frames, contexts.senses
-        odds = frames.spread(self.by_capital.take(capitals(contexts))) * self.named.take(senses)
-        return Masses.from_scores(frames, self.scores.take(senses) + odds)
-
-
 @dataclass(frozen=True)
-class SenseFrequency(Prebuilt):
-    """scores: log counts. by_capital: the log odds that each `Capital` adds to a `named` sense."""
+class SenseFrequency(Source):
+    """scores: log shares. by_capital: the log odds that each `Capital` adds to a `named` sense."""
 
     weight: float
     attrs = casing.ATTRS
     shapes: ClassVar[Shapes] = {"scores": "senses", "named": "senses", "by_capital": "3"}
 
-    def load(self, arrays: Arrays) -> FrequencyPredictor:
-        return FrequencyPredictor(arrays)
+    def load(self, arrays: Arrays) -> SensePrior:
+        return SensePrior(arrays["scores"], shift=partial(_by_capital, arrays))
+
+
+def _by_capital(arrays: Arrays, contexts: Contexts) -> Floats:
+    odds = contexts.frames.spread(arrays["by_capital"].take(capitals(contexts)))
+    return odds * arrays["named"].take(contexts.senses)

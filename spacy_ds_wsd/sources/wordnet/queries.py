@@ -1,6 +1,6 @@
 """What the two networks share: a query for each target, and a vector for each sense.
 
-Their dot product is the sense's *fit*. It is trained as the log odds against "none of these".
+Their dot product is the sense's support. It is trained as the log odds against "none of these".
 """
 
 from collections.abc import Iterator
@@ -15,10 +15,15 @@ from ...evidence.ragged import Ragged
 from ...views.contexts import Contexts
 from ...views.tokens import Tokens
 from ...views.word_sets import WordSet
-from ..base import Predictor, SupportedMasses
-from .common import SENSE_SHAPES, sense_scores
+from ...predictors.vectors import SenseVectors
 
-SHAPES = SENSE_SHAPES | {"mentions": "1"}
+# Sense `i` has the vector `senses[rows[i]] * senses_scale`.
+SHAPES = {
+    "rows": "senses < vectors",
+    "senses": "vectors width",
+    "senses_scale": "1",
+    "mentions": "1",
+}
 # A longer sentence is cut. So is a longer document, into sections that are read apart.
 MAX_SENTENCE, MAX_SECTION = 100, 1024
 # About this many tokens are read at once, which keeps them in the processor's cache.
@@ -71,7 +76,7 @@ class Page:
     sections: Ragged
 
 
-class QueryPredictor(Predictor):
+class Network:
     """A query leans towards those of the word's other mentions in its section.
 
     That is "one sense per discourse" (Gale et al. 1992), with the weight `mentions`.
@@ -85,19 +90,20 @@ class QueryPredictor(Predictor):
         """(spans, width), for the spans from each first place to its last."""
         raise NotImplementedError
 
-    def __call__(self, contexts: Contexts) -> Masses:
-        fits = self._fits(contexts, self.mentions)
-        return SupportedMasses.of(Masses.from_scores(contexts.frames, fits), fits)
+    def predictor(self) -> SenseVectors:
+        vectors, scale, rows = (self.arrays[name] for name in ("senses", "senses_scale", "rows"))
+        return SenseVectors(self.read, vectors, 1.0, scale, rows=rows, word_clues=self._clues)
 
-    def clues(self, contexts: Contexts) -> dict[str, Floats]:
-        own = self._fits(contexts, 0)
-        return {"its context": own, "other mentions": self._fits(contexts, self.mentions) - own}
-
-    def _fits(self, contexts: Contexts, mentions: float) -> Floats:
+    def read(self, contexts: Contexts, *, alone: bool = False) -> Floats:
+        """Each target's query. alone: without the word's other mentions."""
         queries = np.empty((len(contexts), self.arrays["senses"].shape[1]), dtype=np.float32)
         for page, rows, firsts, lasts in _pages(contexts):
-            queries[rows] = self._with_mentions(page, firsts, lasts, mentions)
-        return sense_scores(self.arrays, contexts, queries).astype(float)
+            queries[rows] = self._with_mentions(page, firsts, lasts, 0 if alone else self.mentions)
+        return queries
+
+    def _clues(self, senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:
+        own, whole = (senses.support(contexts, self.read(contexts, alone=a)) for a in (True, False))
+        return {"its context": own, "other mentions": whole - own}
 
     def _with_mentions(self, page: Page, firsts: Ints, lasts: Ints, weight: float) -> Floats:
         keys = page.tokens.column(LOWER)[page.positions] + page.sections.rows.astype(np.uint64)

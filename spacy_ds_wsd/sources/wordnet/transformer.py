@@ -23,8 +23,9 @@ from ...views.encoder import (
     open_tokenizer,
 )
 from . import queries
-from .common import Prebuilt
-from .queries import Page, QueryPredictor
+from ..base import Source
+from ...predictors.vectors import SenseVectors
+from .queries import Network, Page
 
 # Short sentences are read together, up to this many words.
 WINDOW = 64
@@ -33,7 +34,7 @@ MAX_PIECES = 510
 _LOADING = threading.Lock()
 
 
-class _Network:
+class _Session:
     def __init__(self, arrays: Arrays) -> None:
         self.session = open_graph(arrays["graph"].tobytes())
         self._encode, _ = open_tokenizer(arrays["tokenizer"].tobytes().decode())
@@ -56,24 +57,24 @@ class _Network:
         return np.cumsum([0, *map(len, split)]), states.cumsum(axis=0)
 
 
-class TransformerPredictor(QueryPredictor):
+class TransformerNetwork(Network):
     def __init__(self, arrays: Arrays) -> None:
         super().__init__(arrays)
         # By process, since a forked one inherits a network but not its threads.
-        self._networks: dict[int, _Network] = {}
+        self._sessions: dict[int, _Session] = {}
 
     def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_networks": {}}
+        return {**self.__dict__, "_sessions": {}}
 
     @property
-    def network(self) -> _Network:
+    def session(self) -> _Session:
         with _LOADING:
-            if os.getpid() not in self._networks:
-                self._networks[os.getpid()] = _Network(self.arrays)
-            return self._networks[os.getpid()]
+            if os.getpid() not in self._sessions:
+                self._sessions[os.getpid()] = _Session(self.arrays)
+            return self._sessions[os.getpid()]
 
     def queries(self, page: Page, firsts: Ints, lasts: Ints) -> Floats:
-        network, bounds = self.network, _window_bounds(page)
+        session, bounds = self.session, _window_bounds(page)
         words, homes = (
             page.tokens.column(LOWER)[page.positions],
             bounds.searchsorted(firsts, "right") - 1,
@@ -82,7 +83,7 @@ class TransformerPredictor(QueryPredictor):
         for window in np.unique(homes).tolist():
             start, end = bounds[window : window + 2]
             strings = page.tokens.token(page.positions[start]).vocab.strings
-            offsets, sums = network.read([strings[word] for word in words[start:end].tolist()])
+            offsets, sums = session.read([strings[word] for word in words[start:end].tolist()])
             rows = (homes == window).nonzero()[0]
             lows, highs = offsets[firsts[rows] - start], offsets[lasts[rows] + 1 - start]
             result[rows] = (sums[highs] - sums[lows]) / np.maximum(highs - lows, 1)[:, None]
@@ -100,19 +101,19 @@ def _window_bounds(page: Page) -> Ints:
 
 
 @dataclass(frozen=True)
-class Transformer(Prebuilt):
+class Transformer(Source):
     """graph: the bytes of an ONNX graph, from word pieces to a query for each.
 
     tokenizer: those of its `tokenizer.json`.
     """
 
     weight: float
-    uses_encoder = gives_fit = True
+    uses_encoder = True
     shapes: ClassVar[Shapes] = {
         **queries.SHAPES,
         "graph": "bytes < any",
         "tokenizer": "letters < any",
     }
 
-    def load(self, arrays: Arrays) -> TransformerPredictor:
-        return TransformerPredictor(arrays)
+    def load(self, arrays: Arrays) -> SenseVectors:
+        return TransformerNetwork(arrays).predictor()

@@ -1,0 +1,1 @@
+"""Saying that none of the listed senses is meant."""

@@ -1,0 +1,67 @@
+"""How likely it is that none of a target's listed senses is meant.
+
+The log odds are a prior for the term, plus a log likelihood ratio that is linear in some *signs*:
+above all, how well the sources find the listed senses to suit the context.
+"""
+
+import numpy as np
+
+from ..evidence.arrays import Bools, Floats, Ints
+from ..evidence.ragged import Ragged
+from .held_out import HeldOut
+
+# The share of a word's uses that is taken to be unlisted, where nothing more is known.
+USUAL_SHARE = 0.05
+# After each source's two signs: the best sense's log probability, the log of the number of senses,
+# how short the text is, and a constant.
+SHARED_SIGNS = 4
+# With fewer examples that have a rival sense, no sign is trusted.
+LEAST_EXAMPLES = 5
+
+
+def signs_of(frames: Ragged, probs: Floats, support: Floats, lengths: Ints | float) -> Floats:
+    """(signs, targets): each source's expected support, each one's greatest, and the shared signs.
+
+    lengths: the tokens in each target's document.
+    """
+    sources = len(support)
+    signs = np.ones((2 * sources + SHARED_SIGNS, len(frames)))
+    signs[:sources], signs[sources : 2 * sources] = frames.sum(support * probs), frames.max(support)
+    signs[-4], signs[-3], signs[-2] = np.log(frames.max(probs)), np.log(frames.sizes), lengths**-0.5
+    return signs
+
+
+def log_ratios(weights: Floats, lemmas: Ints, frames: Ragged, signs: Floats) -> Floats:
+    """weights: (lemmas or 1, 2, signs), for frames of several senses and for frames of one."""
+    return np.vecdot(weights[lemmas % len(weights), np.equal(frames.sizes, 1) * 1], signs.T)
+
+
+def fit_by_hiding(held_out: HeldOut, probs: Floats) -> Floats:
+    """Logistic regression on each held-out example as it is, and without its right sense.
+
+    Only the support counts: a hidden sense also leaves a smaller frame and a flatter verdict, which
+    one that was never listed does not.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    frames = held_out.masses.frames
+    right = frames.slots == frames.spread(held_out.labels)
+    weights = np.zeros((1, 2, 2 * len(held_out.support) + SHARED_SIGNS))
+    used = np.r_[: weights.shape[2] - SHARED_SIGNS, -1]
+
+    def signs(shown: Bools) -> tuple[Floats, Floats]:
+        """Of frames that keep several senses, and of those that keep one."""
+        sizes = frames.sum(shown.astype(int))
+        left = Ragged(sizes[sizes > 0])
+        table = signs_of(left, left.normalise(probs[shown] + 1e-30), held_out.support[:, shown], 1)
+        return table[used].T[left.sizes > 1], table[used].T[left.sizes == 1]
+
+    if right.all():
+        return weights
+    for row, (listed, hidden) in enumerate(zip(signs(right | ~right), signs(~right))):
+        if min(len(listed), len(hidden)) >= LEAST_EXAMPLES:
+            labels = np.repeat([0, 1], [len(listed), len(hidden)])
+            regression = LogisticRegression(class_weight="balanced", max_iter=1000)
+            regression.fit(np.vstack([listed, hidden])[:, :-1], labels)
+            weights[0, row, used] = *regression.coef_[0], *regression.intercept_
+    return weights
