@@ -7,7 +7,9 @@ from pathlib import Path
 
 from ..errors import DataError
 
-URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{name}.zip"
+# A commit, since the files of a branch may change and would then fail their sums.
+_COMMIT = "5db857e6f7df11eabb5e5665836db9ec8df07e28"
+URL = f"https://raw.githubusercontent.com/nltk/nltk_data/{_COMMIT}/packages/corpora/{{name}}.zip"
 MD5 = {
     "senseval": "bfc6a33c62ddc2ec24b02701a2f364ff",
     "semcor": "46c095f0ab7090132567f87252af724f",
