@@ -230,6 +230,6 @@ commands:
     script:
       - python -m benchmarks.speed.scale
   - name: release
-    help: Install the last commit from a wheel and from git, and use it.
+    help: Install the last commit from a wheel, from git and with the lowest versions, and use it.
     script:
       - python -m benchmarks.release
