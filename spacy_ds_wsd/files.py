@@ -6,7 +6,7 @@ import secrets
 import shutil
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -20,24 +20,32 @@ def is_uri(name: str | Path) -> bool:
     return bool(_URI.match(str(name)))
 
 
+def is_replaceable(path: Path) -> bool:
+    """Devices and pipes are written to in place."""
+    # /dev/stdout resolves to a regular file when the shell redirects it.
+    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
+        return False
+    return path.is_file() or not path.exists()
+
+
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[Path]:
     """Yield a path to write to, with the same suffix. It replaces `path` on success."""
     path = Path(path)
-    if _cannot_be_replaced(path):
+    if not is_replaceable(path):
         yield path
         return
-    path = path.resolve()
+    suffix, path = path.suffix, path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _draft_of(path, Path.touch) as draft:
+    with _draft_of(path, Path.touch, suffix) as draft:
         yield draft
         _flush(draft)
         os.replace(draft, path)
 
 
 @contextmanager
-def atomic_folder(path: str | Path) -> Iterator[Path]:
-    """Yield an empty folder. On success it replaces `path` and everything that was in it."""
+def atomic_folder(path: str | Path, kept: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield an empty folder. On success it replaces `path`, but for the entries named in `kept`."""
     path = Path(path).resolve()
     if path.exists() and not path.is_dir():
         raise NotADirectoryError(f"{path} is a file, and a folder is needed")
@@ -56,15 +64,17 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
         finally:
             if old.exists() and not path.exists():  # stopped between the two renames
                 os.replace(old, path)
+            for name in kept if old.exists() else ():
+                os.replace(old / name, path / name)
             _remove(old)
 
 
 @contextmanager
-def _draft_of(path: Path, make: Callable[[Path], None]) -> Iterator[Path]:
+def _draft_of(path: Path, make: Callable[[Path], None], suffix: str = "") -> Iterator[Path]:
     """A draft stays locked while its process lives, which tells it from one that a kill left."""
     _clear_drafts(path.parent)
     while True:
-        draft = path.with_name(f".{secrets.token_hex(6)}.tmp{path.suffix}")
+        draft = path.with_name(f".{secrets.token_hex(6)}.tmp{suffix}")
         try:
             make(draft)
             with _lock(draft) as held:
@@ -112,13 +122,6 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
-
-
-def _cannot_be_replaced(path: Path) -> bool:
-    # /dev/stdout resolves to a regular file when the shell redirects it.
-    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
-        return True
-    return path.exists() and not path.is_file()
 
 
 def _copy_mode(path: Path, draft: Path) -> None:

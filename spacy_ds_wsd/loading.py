@@ -11,7 +11,7 @@ from spacy.util import is_package, load_config
 
 from .config.presets import SOURCES, named_config
 from .errors import ConfigError, ModelError, WsdError, WsdWarning
-from .files import atomic_folder
+from .outputs import OutputFolder
 from .pipeline import bundled
 from .pipeline.component import SenseDisambiguator
 from .pipeline.factory import make_ds_wsd  # noqa: F401
@@ -114,27 +114,8 @@ def component_settings_of(nlp: Language) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if key != "factory"}
 
 
-def check_output_folder(folder: Path) -> None:
-    """Saving replaces the folder whole, so it must hold nothing but an earlier pipeline."""
-    if folder.is_file():
-        raise ConfigError(f"{folder} is a file. A model needs a folder.")
-    if not folder.is_dir() or not (names := {path.name for path in folder.iterdir()}):
-        return
-    expected = {"config.cfg", "meta.json", "tokenizer", "vocab"}
-    if (folder / "config.cfg").is_file() and (folder / "meta.json").is_file():
-        expected |= set(load_config(folder / "config.cfg").get("components", ()))
-        others = {name for name in names - expected if not name.startswith(".DS_")}
-    else:
-        others = names
-    if others:
-        raise ConfigError(
-            f"{folder} holds {min(others)}, which is no part of a model and would be lost. "
-            "Choose a new or empty folder."
-        )
-
-
-def save_pipeline(nlp: Language, folder: str | Path) -> None:
+def save_pipeline(nlp: Language, folder: OutputFolder | str | Path) -> None:
     """Save so that an interruption or a full disk leaves any previous model whole."""
-    check_output_folder(Path(folder))
-    with atomic_folder(folder) as scratch:
-        nlp.to_disk(scratch)
+    output = folder if isinstance(folder, OutputFolder) else OutputFolder(Path(folder))
+    with output.draft() as draft:
+        nlp.to_disk(draft)

@@ -83,9 +83,10 @@ def encoder():
 def sample_model(tmp_path_factory):
     """The folder of a blank pipeline trained on the sample."""
     from spacy_ds_wsd import train
+    from spacy_ds_wsd.loading import save_pipeline
 
     folder = tmp_path_factory.mktemp("sample") / "model"
-    train(ROOT / "assets" / "sample.jsonl").to_disk(folder)
+    save_pipeline(train(ROOT / "assets" / "sample.jsonl"), folder)
     return folder
 
 

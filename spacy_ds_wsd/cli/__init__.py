@@ -27,7 +27,8 @@ for module in (tagging, training, scoring, workbench, plotting, bulk, downloadin
 def main() -> None:
     warnings.formatwarning = _format_warning
     warnings.simplefilter("default", WsdWarning)
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Windows would otherwise add a second \r to the \r\n that ends a CSV row.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
     # Unwinding, as after Ctrl-C, removes half-written files.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

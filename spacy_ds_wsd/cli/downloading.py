@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from ..errors import ConfigError
 from ..lexicon.languages import LANGUAGES
-from .options import say
+from ..outputs import OutputFolder
+from .options import Overwrite, say
 
 CORPORA = ("wordnet", "semcor", "senseval")
 
@@ -29,12 +30,13 @@ def download(
         Path | None,
         Option("--output", "-o", help="Save the language as a pipeline in this folder."),
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Install WordNet senses for a language, WordNet's definitions, a corpus or an encoder."""
     if name.lower() in (*LANGUAGES, "en") or lexicon is not None:
         from .languages import set_up_language
 
-        set_up_language(name.lower(), lexicon, output)
+        set_up_language(name.lower(), lexicon, output, overwrite)
     elif output is not None:
         raise ConfigError(f"--output is for a language, and {name!r} has no word list (--lexicon).")
     elif name.lower() in CORPORA:
@@ -60,11 +62,14 @@ def export_encoder(
     name: Annotated[str, Argument(help="A transformer's Hugging Face name or folder.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     layers: Annotated[int, Option(min=1, help="Average this many of the last hidden layers.")] = 1,
+    overwrite: Overwrite = False,
 ) -> None:
     """Export a transformer to ONNX, for use as an encoder."""
     from ..views.export import export_encoder as export
+    from .inputs import files_under
 
-    export(name, output, range(-layers, 0))
+    with OutputFolder(output, files_under(name), overwrite).draft() as draft:
+        export(name, draft, range(-layers, 0))
     say(f"Saved {output}")
 
 

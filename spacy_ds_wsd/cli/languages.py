@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from ..errors import ConfigError
-from ..loading import check_output_folder, component_of, new_pipeline, save_pipeline
+from ..loading import component_of, new_pipeline, save_pipeline
+from ..outputs import OutputFolder
 from ..pipeline.languages import build_language, install_language, language_folder
+from .inputs import files_under
 from .options import say
 
 
-def set_up_language(language: str, lexicon: str | None, output: Path | None) -> None:
+def set_up_language(
+    language: str, lexicon: str | None, output: Path | None, overwrite: bool
+) -> None:
     if language == "en" and not (lexicon and output):
         raise ConfigError(
             "The English model comes with the package. For its definitions, run: ds-wsd download "
@@ -18,10 +22,10 @@ def set_up_language(language: str, lexicon: str | None, output: Path | None) -> 
         install_language(language, model := build_language(language, lexicon))
         place, use = language_folder(language), f"--base blank:{language}"
     else:
-        check_output_folder(output)
+        target = OutputFolder(output, files_under(lexicon) if lexicon else (), overwrite)
         nlp = new_pipeline(f"blank:{language}")
         component_of(nlp).trained = model = build_language(language, lexicon)
-        save_pipeline(nlp, output)
+        save_pipeline(nlp, target)
         place, use = output, f"--model {output}"
     licences = ", ".join(f"{name} ({terms})" for name, terms in model.meta["licences"].items())
     say(f"{len(model.ensemble.inventory.lemmas):,} entries from {licences} are in {place}")

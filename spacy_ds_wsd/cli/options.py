@@ -39,6 +39,10 @@ Encoder = Annotated[
 AddWordNet = Annotated[
     bool, Option("--wordnet", help="Give WordNet senses to the words that the model leaves.")
 ]
+Overwrite = Annotated[
+    bool,
+    Option("--overwrite", help="Replace an output that was changed, or not written by ds-wsd."),
+]
 
 _READ_FLAGS = {
     "encoding": (str, "The text encoding of all the input."),
@@ -116,15 +120,6 @@ def with_encoder(config: str, encoder: str | None) -> dict[str, Any]:
         raise ConfigError("The `paper` config uses no encoder. Leave out --config or --encoder.")
     sources = {"sources": "encoder"} if config == "default" else {}
     return {"encoder": {"@misc": "ds_wsd.OnnxEncoder.v1", "name": name}, **sources}
-
-
-def check_not_input(output: Path | None, *inputs: Path | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    if output is None or not output.is_file():
-        return
-    for path in filter(None, inputs):
-        if output.resolve().is_relative_to(path.resolve()):
-            raise ConfigError(f"{output} is also an input, and would be lost. Name another file.")
 
 
 def say(message: str) -> None:

@@ -11,6 +11,7 @@ from typer import Option
 
 from ..corpora.options import ReadOptions
 from ..errors import WsdWarning
+from ..outputs import OutputFile, text_output
 from .options import (
     Base,
     Cascade,
@@ -21,8 +22,8 @@ from .options import (
     MinConfidence,
     Model,
     OtherBase,
+    Overwrite,
     Seed,
-    check_not_input,
     chosen_base,
     given,
     reads_labels,
@@ -52,6 +53,7 @@ def evaluate(
     cascade: Cascade = None,
     as_json: AsJson = False,
     report: Report = None,
+    overwrite: Overwrite = False,
     options: ReadOptions,
 ) -> None:
     """Score a model on the targets that the data marks."""
@@ -60,11 +62,14 @@ def evaluate(
     from ..evaluation.end_to_end import end_to_end
     from ..loading import open_pipeline
     from ..report.scores_page import Scored
+    from .inputs import input_files
 
-    _check_report(report, *data, options.key)
+    base = base and chosen_base(base)
+    inputs = input_files(*data, options=options, model=model, base=base)
+    page = OutputFile(report, inputs, overwrite) if report else None
     settings = given(min_confidence=min_confidence, cascade=cascade)
     with _noting_warnings() as notes:
-        nlp = open_pipeline(model, base and chosen_base(base), **settings)
+        nlp = open_pipeline(model, base, **settings)
         records = [record for path in data for record in read_labelled(path, options)]
         grades = protocols.evaluate(nlp, records, retag=retag)
         on_raw_text = end_to_end(nlp, records)
@@ -77,7 +82,7 @@ def evaluate(
         )
         say(f"Warning: {notes[-1]}")
     title = f"{model or 'The bundled model'} on {_names(data)}"
-    _show(Scored(title, nlp, records, grades, notes), as_json, report, **on_raw_text)
+    _show(Scored(title, nlp, records, grades, notes), as_json, page, **on_raw_text)
 
 
 @reads_labels
@@ -95,6 +100,7 @@ def cv(
     cascade: Cascade = None,
     as_json: AsJson = False,
     report: Report = None,
+    overwrite: Overwrite = False,
     options: ReadOptions,
 ) -> None:
     """Cross-validate. A document's examples, and duplicates, stay in one fold."""
@@ -103,16 +109,19 @@ def cv(
     from ..evaluation.protocols import CrossValidation
     from ..loading import new_pipeline
     from ..report.scores_page import Scored
+    from .inputs import input_files
 
-    _check_report(report, *data, inventory, options.key)
+    base, read = chosen_base(base), (*data, inventory)
+    inputs = input_files(*read, options=options, base=base, config=config, encoder=encoder)
+    page = OutputFile(report, inputs, overwrite) if report else None
     settings = given(min_confidence=min_confidence, cascade=cascade)
     with _noting_warnings() as notes:
-        nlp = new_pipeline(chosen_base(base), config, **settings, **with_encoder(config, encoder))
+        nlp = new_pipeline(base, config, **settings, **with_encoder(config, encoder))
         records = [record for path in data for record in read_labelled(path, options)]
         terms = read_inventory(inventory, options.encoding) if inventory else ()
         grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
     title = f"Cross-validation of {_names(data)}"
-    _show(Scored(title, nlp, records, grades, notes, terms), as_json, report)
+    _show(Scored(title, nlp, records, grades, notes, terms), as_json, page)
 
 
 def _warn_of_misspelt_labels(grades: Sequence["Grade"]) -> None:
@@ -153,16 +162,8 @@ def _noting_warnings() -> Iterator[list[str]]:
         warnings.showwarning = show
 
 
-def _check_report(report: Path | None, *inputs: Path | None) -> None:
-    from ..report.overwriting import check_holds_no_labels
-
-    check_not_input(report, *inputs)
-    check_holds_no_labels(report)
-
-
-def _show(scored: "Scored", as_json: bool, report: Path | None, **more: float) -> None:
+def _show(scored: "Scored", as_json: bool, report: OutputFile | None, **more: float) -> None:
     from ..evaluation.metrics import summarise
-    from ..report.formats import text_output
     from ..report.scores import print_summary
     from ..report.scores_page import scores_page
 
@@ -172,7 +173,7 @@ def _show(scored: "Scored", as_json: bool, report: Path | None, **more: float) -
         if report is not None:
             with text_output(report) as stream:
                 stream.write(scores_page(scored, summary))
-            say(f"Saved {report}")
+            say(f"Saved {report.path}")
     finally:
         if as_json:
             print(json.dumps({**summary, "warnings": scored.warnings}, ensure_ascii=False))

@@ -8,14 +8,15 @@ from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError, DataError
+from ..outputs import OutputFile
 from .options import (
     AddWordNet,
     Cascade,
     MinConfidence,
     Model,
     OtherBase,
+    Overwrite,
     Texts,
-    check_not_input,
     chosen_base,
     given,
     reads_texts,
@@ -65,6 +66,7 @@ def tag(
         OutputFormat | None, Option("--format", help="By default, the output's suffix decides.")
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="A file to write.")] = None,
+    overwrite: Overwrite = False,
     processes: Annotated[int, Option(min=1, max=256, help="How many processes tag.")] = 1,
     wordnet: AddWordNet = False,
     min_confidence: MinConfidence = None,
@@ -76,16 +78,16 @@ def tag(
     from ..corpora.reading import read_texts
     from ..pipeline.meanings import HOW_TO_GET_DEFINITIONS, installed_wordnet
     from ..report.formats import FORMATS
-    from ..report.overwriting import check_holds_no_labels
+    from .inputs import input_files
 
-    check_not_input(output, file)
-    check_holds_no_labels(output)
-    name = _format_of(output, output_format)
+    name, base = _format_of(output, output_format), base and chosen_base(base)
+    inputs = input_files(file, options=options, labelled=False, model=model, base=base)
+    target = OutputFile(output, inputs, overwrite) if output else None
     chosen = FORMATS[name]
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
-    spec = PipelineSpec(model, base and chosen_base(base), settings)
+    spec = PipelineSpec(model, base, settings)
     records = read_texts(file, options)
-    chosen.write(stream(spec, chosen.job, records, processes, chosen.sections), output)
+    chosen.write(stream(spec, chosen.job, records, processes, chosen.sections), target)
     is_wordnet = wordnet or model is None or not model.is_dir()
     if is_wordnet and name in ("table", "csv", "html") and installed_wordnet() is None:
         say(HOW_TO_GET_DEFINITIONS)

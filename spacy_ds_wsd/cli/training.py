@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
+from ..outputs import OutputFolder
 from .options import (
     AddWordNet,
     Base,
@@ -14,6 +15,7 @@ from .options import (
     Encoder,
     Inventory,
     MinConfidence,
+    Overwrite,
     chosen_base,
     given,
     reads_labels,
@@ -29,6 +31,7 @@ def train(
     ] = None,
     *,
     output: Annotated[Path, Option("--output", "-o", help="The folder to save the pipeline in.")],
+    overwrite: Overwrite = False,
     config: Config = "default",
     base: Base = "blank:en",
     encoder: Encoder = None,
@@ -44,20 +47,23 @@ def train(
 ) -> None:
     """Train on labelled examples, and save a pipeline that spacy.load opens."""
     from .. import api
-    from ..loading import check_output_folder, component_of, save_pipeline
+    from ..loading import component_of, save_pipeline
+    from .inputs import input_files
 
-    check_output_folder(output)
+    base, read = chosen_base(base), (*(data or ()), unlabelled, inventory)
+    inputs = input_files(*read, options=options, base=base, config=config, encoder=encoder)
+    target = OutputFolder(output, inputs, overwrite)
     nlp = api.train(
         data or (),
         config=config,
-        base=chosen_base(base),
+        base=base,
         unlabelled=unlabelled,
         inventory=inventory,
         options=options,
         **given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, seed=seed),
         **with_encoder(config, encoder),
     )
-    save_pipeline(nlp, output)
+    save_pipeline(nlp, target)
     ensemble = component_of(nlp).models[0].ensemble
     terms, senses = len(ensemble.inventory.lemmas), len(ensemble.inventory.senses)
     say(f"Saved {output}: {terms} term(s), {senses} sense(s), {len(ensemble.held_out)} label(s).")

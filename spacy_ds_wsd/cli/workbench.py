@@ -11,7 +11,19 @@ from typer import Exit, Option
 
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError
-from .options import Base, Config, Data, Inventory, OtherBase, Texts, chosen_base, reads_labels, say
+from ..outputs import OutputFile
+from .options import (
+    Base,
+    Config,
+    Data,
+    Inventory,
+    OtherBase,
+    Overwrite,
+    Texts,
+    chosen_base,
+    reads_labels,
+    say,
+)
 from .scoring import AsJson
 
 if TYPE_CHECKING:
@@ -45,6 +57,7 @@ def suggest(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .jsonl, .csv, .tsv or .xlsx file to write.")
     ] = None,
+    overwrite: Overwrite = False,
     output_format: Annotated[
         BatchFormat | None, Option("--format", help="By default, the output's suffix decides.")
     ] = None,
@@ -58,18 +71,17 @@ def suggest(
     from ..corpora.inventory import read_inventory
     from ..loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
     from ..workbench.preparing import prepare
-    from ..workbench.suggestions import check_replaceable, write_suggestions
+    from ..workbench.suggestions import write_suggestions
+    from .inputs import input_files
 
     if model and inventory:
         raise ConfigError("A model brings its own terms. Give --model or --inventory, not both.")
     table = output is not None and output.suffix.lower() in (".csv", ".tsv", ".xlsx")
-    if output is not None:
-        if output_format is None and not table and output.suffix.lower() != ".jsonl":
-            raise ConfigError(
-                f"{output}: name a .jsonl, .csv, .tsv or .xlsx file, or give --format."
-            )
-        check_replaceable(output)
-    base = base and chosen_base(base)
+    if output and output_format is None and not table and output.suffix.lower() != ".jsonl":
+        raise ConfigError(f"{output}: name a .jsonl, .csv, .tsv or .xlsx file, or give --format.")
+    base, read = base and chosen_base(base), (file, *(labelled or ()), inventory)
+    inputs = input_files(*read, options=options, model=model, base=base, config=config)
+    target = OutputFile(output, inputs, overwrite) if output else None
     nlp = open_pipeline(model, base) if model else new_pipeline(base or BLANK_ENGLISH, config)
     terms = read_inventory(inventory, options.encoding) if inventory else ()
     texts, earlier = _read_inputs(file, labelled or (), options)
@@ -77,7 +89,7 @@ def suggest(
     assessment = advisor.assess(component_of(nlp).trained or advisor.fit(labels))
     rows = list(islice(advisor.rank(assessment, labels), number))
     table = table if output_format is None else output_format is BatchFormat.csv
-    write_suggestions(advisor.pool, assessment, rows, output, table=table)
+    write_suggestions(advisor.pool, assessment, rows, target, table=table)
     left = int(advisor.pool.still_open(labels).sum())
     say(f"Suggested {len(rows)} of {left:,} distinct unlabelled occurrence(s).")
 

@@ -4,12 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ..errors import DataError
-from ..files import atomic_file
 from .records import Mark, Record, Words
 from .xml_elements import PLACE, Unit
 
@@ -20,7 +18,7 @@ _UNIVERSAL = {
     *("ADJ", "ADP", "ADV", "AUX", "DET", "INTJ", "NOUN", "NUM", "PRON", "PROPN", "SCONJ"),
     *("SYM", "VERB", "X", "", *_FROM_UNIVERSAL),
 }
-OPENING = '<?xml version="1.0" encoding="UTF-8" ?>\n<corpus lang="en">\n'
+_OPENING = '<?xml version="1.0" encoding="UTF-8" ?>\n<corpus lang="en">\n'
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -69,20 +67,14 @@ def write_key(answers: Iterable[tuple[str, Sequence[str]]], stream: TextIO) -> N
             stream.write(" ".join(parts) + "\n")
 
 
-def write_all_words(records: Iterable[Record], xml_path: Path, key_path: Path) -> None:
+def write_all_words(records: Iterable[Record], xml: TextIO, key: TextIO) -> None:
     """Write records that have `words`. The tokens under one mark become one instance."""
-    with (
-        atomic_file(xml_path) as xml_draft,
-        atomic_file(key_path) as key_draft,
-        xml_draft.open("w", encoding="utf-8", newline="\n") as xml,
-        key_draft.open("w", encoding="utf-8", newline="\n") as key,
-    ):
-        xml.write(OPENING)
-        for number, record in enumerate(records):
-            text, answers = _text_element(record, f"d{number:03}")
-            xml.write(_NOT_XML.sub("\ufffd", tostring(text, encoding="unicode")))
-            write_key(answers, key)
-        xml.write("</corpus>\n")
+    xml.write(_OPENING)
+    for number, record in enumerate(records):
+        text, answers = _text_element(record, f"d{number:03}")
+        xml.write(_NOT_XML.sub("\ufffd", tostring(text, encoding="unicode")))
+        write_key(answers, key)
+    xml.write("</corpus>\n")
 
 
 def _universal(pos: str) -> str:

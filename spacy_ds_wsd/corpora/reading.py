@@ -80,6 +80,24 @@ def read_texts(
     return _sift(_read(Path(path), options, labelled=False), on_problem)
 
 
+def files_read(path: Path, options: ReadOptions, labelled: bool) -> Iterator[Path]:
+    """The files that reading this file or folder uses, with their keys and brat's texts."""
+    is_folder = str(path) != "-" and os.path.isdir(path)
+    for file in _files_in(path) if is_folder else [path]:
+        kind = _FORMATS.get(_suffix(file))
+        if is_folder and kind is None and _suffix(file):
+            with open_input(file, options.encoding) as source:
+                if (kind := _format(file, source, options)) is None:
+                    continue
+        yield file
+        if kind == "brat":
+            yield text_path(file)
+        elif labelled and kind in ("xml", None) and (key := find_key(file)):
+            yield key
+    if options.key:
+        yield options.key
+
+
 def headings(path: Path, options: ReadOptions) -> tuple[set[str], set[str]]:
     """The names that options could refer to in a file or folder: of columns, and of sheets."""
     columns: set[str] = set()

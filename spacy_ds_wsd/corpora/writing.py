@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..errors import DataError
-from ..files import atomic_file
+from ..outputs import OutputFile, text_output
 from .cells import escape_csv, escape_xlsx
 from .records import Mark, Record
 from .spans import GROUP_FIELDS
@@ -34,24 +34,23 @@ def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
 def write_table(
     rows: Iterable[Mapping[str, Any]],
     columns: Sequence[str],
-    path_or_stream: str | Path | TextIO,
+    output: OutputFile | None,
     widths: Sequence[int] = (),
 ) -> None:
-    """Write CSV to a stream, or CSV, TSV or xlsx to a path, by its suffix.
+    """Write CSV, TSV or xlsx by the file's suffix, or CSV to standard output.
 
     widths: of a sheet's first columns, in characters. Their text wraps.
     """
     cells = chain([columns], ([_cell(row.get(column)) for column in columns] for row in rows))
-    if not isinstance(path_or_stream, str | Path):
-        _write_csv(cells, path_or_stream, ",")
+    suffix = output.path.suffix.lower() if output else ""
+    if output and suffix == ".xlsx":
+        with output.draft() as draft:
+            _write_xlsx(cells, draft, str(output.path), widths)
         return
-    suffix = Path(path_or_stream).suffix.lower()
-    with atomic_file(path_or_stream) as draft:
-        if suffix == ".xlsx":
-            _write_xlsx(cells, draft, str(path_or_stream), widths)
-            return
-        with draft.open("w", encoding="utf-8", newline="") as stream:
-            _write_csv(cells, stream, "\t" if suffix in (".tsv", ".tab") else ",")
+    with text_output(output) as stream:
+        writer = csv.writer(stream, delimiter="\t" if suffix in (".tsv", ".tab") else ",")
+        for row in cells:
+            writer.writerow([escape_csv(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def _span(mark: Mark) -> dict[str, Any]:
@@ -70,12 +69,6 @@ def _cell(value: Any) -> _Cell:
     if isinstance(value, numbers.Real) and math.isfinite(value):
         return float(value)
     return "" if value is None else without_surrogates(str(value))
-
-
-def _write_csv(rows: Iterator[Sequence[_Cell]], stream: TextIO, delimiter: str) -> None:
-    writer = csv.writer(stream, delimiter=delimiter)
-    for row in rows:
-        writer.writerow([escape_csv(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def _write_xlsx(

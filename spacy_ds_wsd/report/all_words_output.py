@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -14,8 +13,8 @@ from ..errors import ConfigError, DataError
 from ..evaluation.protocols import answer_marks
 from ..lexicon.keys import TAG_OF_PART, split_key
 from ..loading import component_of
+from ..outputs import OutputFile, text_output
 from ..training.upstream import Upstream
-from .overwriting import check_holds_no_labels
 
 
 def key_text(nlp: Language, records: Sequence[Record]) -> str:
@@ -36,12 +35,14 @@ def tagged_records(nlp: Language, records: Sequence[Record]) -> list[Record]:
     return [_record(doc, record.place, spans_key) for doc, record in zip(docs, records)]
 
 
-def write_corpus(chunks: Iterable[list[Record]], path: Path | None) -> None:
-    """The key of X.xml is X.key, so that no gold key is ever replaced."""
-    if path is None or path.suffix == ".key":
+def write_corpus(chunks: Iterable[list[Record]], output: OutputFile | None) -> None:
+    """The key of X.xml is X.key, which is not the name of a gold key."""
+    if output is None or output.path.suffix.lower() == ".key":
         raise ConfigError("This format has two files. Name the XML one with --output.")
-    check_holds_no_labels(path.with_suffix(".key"))
-    write_all_words(chain.from_iterable(chunks), path, path.with_suffix(".key"))
+    beside = OutputFile(output.path.with_suffix(".key"), output.inputs, output.overwrite)
+    with text_output(output) as xml, text_output(beside) as key:
+        write_all_words(chain.from_iterable(chunks), xml, key)
+        output.check()  # before the key is replaced, so that the two stay a pair
 
 
 def _record(doc: Doc, place: str, spans_key: str) -> Record:

@@ -2,13 +2,11 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import DocBin
@@ -20,13 +18,16 @@ from ..corpora.records import Record
 from ..corpora.writing import write_table
 from ..errors import ConfigError
 from ..evidence.masses import IGNORANCE
-from ..files import atomic_file
+from ..outputs import OutputFile, text_output
 from ..training.upstream import Upstream
 from .all_words_output import key_text, tagged_records, write_corpus
-from .overwriting import COLUMNS
 from .tagged_page import Shown, explained_documents, tagged_page
 
 CONTEXT_CHARS = 40
+COLUMNS = (
+    *("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context"),
+    *("definition", "synonyms"),
+)
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,8 @@ class Format:
     """
 
     job: Job[Any]
-    write: Callable[[Iterable[Any], Path | None], None]
+    write: Callable[[Iterable[Any], OutputFile | None], None]
     sections: bool = False
-
-
-@contextmanager
-def text_output(path: Path | None) -> Iterator[TextIO]:
-    """A file that appears only when whole, or standard output."""
-    if path is None:
-        yield sys.stdout
-        sys.stdout.flush()
-        return
-    with atomic_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-        yield stream
 
 
 def jsonl_parts(nlp: Language, records: Sequence[Record]) -> list[tuple[str, str, str]]:
@@ -114,45 +104,42 @@ def _table_line(place: str, word: str, sense: str, chance: str, doubt: str, mean
     return "".join(char if char.isprintable() else " " for char in line) + "\n"
 
 
-def _write_text(chunks: Iterable[str], path: Path | None) -> None:
-    with text_output(path) as stream:
+def _write_text(chunks: Iterable[str], output: OutputFile | None) -> None:
+    with text_output(output) as stream:
         stream.writelines(chunks)
 
 
-def _write_jsonl(chunks: Iterable[list[tuple[str, str, str]]], path: Path | None) -> None:
-    with text_output(path) as stream:
+def _write_jsonl(chunks: Iterable[list[tuple[str, str, str]]], output: OutputFile | None) -> None:
+    with text_output(output) as stream:
         has_spans = False
         for opening, spans, closing in chain.from_iterable(chunks):
             stream.writelines([opening, ", " if spans and has_spans else "", spans, closing])
             has_spans = not closing and (has_spans or bool(spans))
 
 
-def _write_table_text(chunks: Iterable[str], path: Path | None) -> None:
+def _write_table_text(chunks: Iterable[str], output: OutputFile | None) -> None:
     chunks = iter(chunks)
     first = next(chunks, "")  # an error should come before the header, not after it
     header = _table_line("place", "word", "sense", "prob", "ignorance", "")
-    _write_text(chain([header, first], chunks), path)
+    _write_text(chain([header, first], chunks), output)
 
 
-def _write_rows(chunks: Iterable[list[dict[str, Any]]], path: Path | None) -> None:
-    write_table(chain.from_iterable(chunks), COLUMNS, path or sys.stdout)
+def _write_rows(chunks: Iterable[list[dict[str, Any]]], output: OutputFile | None) -> None:
+    write_table(chain.from_iterable(chunks), COLUMNS, output)
 
 
-def _write_page(chunks: Iterable[list[Shown]], path: Path | None) -> None:
-    _write_text([tagged_page(chunks)], path)
+def _write_page(chunks: Iterable[list[Shown]], output: OutputFile | None) -> None:
+    _write_text([tagged_page(chunks)], output)
 
 
-def _write_docbin(chunks: Iterable[bytes], path: Path | None) -> None:
-    if path is None and sys.stdout.isatty():
+def _write_docbin(chunks: Iterable[bytes], output: OutputFile | None) -> None:
+    if output is None and sys.stdout.isatty():
         raise ConfigError("A DocBin is binary. Name a file with --output.")
     merged = DocBin(store_user_data=True)
     for chunk in chunks:
         merged.merge(DocBin(store_user_data=True).from_bytes(chunk))
-    if path is None:
-        sys.stdout.buffer.write(merged.to_bytes())
-        return
-    with atomic_file(path) as draft:
-        draft.write_bytes(merged.to_bytes())
+    with text_output(output) as stream:
+        stream.buffer.write(merged.to_bytes())
 
 
 FORMATS = {

@@ -6,16 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ConfigError, ModelError
-from ..files import atomic_folder
-
-EXPORTED = {"onnx", "onnx/model.onnx", "tokenizer.json"}
 
 
 def export_encoder(name: str, folder: Path, layers: Sequence[int] = (-1,)) -> None:
     """Export the mean of some hidden layers, counted from the end if negative."""
-    # The folder is replaced whole.
-    if {path.relative_to(folder).as_posix() for path in folder.rglob("*")} - EXPORTED:
-        raise ConfigError(f"{folder} holds other files, which would be lost. Choose a new folder.")
     try:
         import torch
         from transformers import AutoModel, AutoTokenizer
@@ -42,15 +36,14 @@ def export_encoder(name: str, folder: Path, layers: Sequence[int] = (-1,)) -> No
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # it lists operators that we never use
     example = tokenizer(["a small example"] * 2, return_tensors="pt")["input_ids"]
     any_size = torch.export.Dim.DYNAMIC
-    with atomic_folder(folder) as scratch:
-        (scratch / "onnx").mkdir()
-        torch.onnx.export(
-            MeanOfLayers().eval(),
-            (example,),
-            scratch / "onnx" / "model.onnx",
-            input_names=["input_ids"],
-            dynamic_shapes={"input_ids": {0: any_size, 1: any_size}},
-            external_data=False,
-            verbose=False,
-        )
-        tokenizer.backend_tokenizer.save(str(scratch / "tokenizer.json"))
+    (folder / "onnx").mkdir(parents=True)
+    torch.onnx.export(
+        MeanOfLayers().eval(),
+        (example,),
+        folder / "onnx" / "model.onnx",
+        input_names=["input_ids"],
+        dynamic_shapes={"input_ids": {0: any_size, 1: any_size}},
+        external_data=False,
+        verbose=False,
+    )
+    tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))

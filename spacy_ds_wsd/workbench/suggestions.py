@@ -1,15 +1,10 @@
 """Suggested examples as files to fill in."""
 
-import sys
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from ..corpora.reading import NoLabels, read_labelled
 from ..corpora.writing import write_jsonl, write_table
-from ..errors import ConfigError, DataError
-from ..report.formats import text_output
+from ..outputs import OutputFile, text_output
 from .advisor import Assessment
 from .pool import Pool
 
@@ -22,35 +17,23 @@ WIDTHS = (16, 52, 14, 52, 28, 20)
 CONTEXT_CHARS = 100
 
 
-def check_replaceable(path: Path) -> None:
-    """Refuse to write over a batch that someone has filled in."""
-    if not path.is_file() or not path.stat().st_size:
-        return
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", NoLabels)
-            blank = all(
-                record.marks and not any(mark.labels for mark in record.marks)
-                for record in read_labelled(path)
-            )
-    except DataError:
-        blank = False
-    if not blank:
-        raise ConfigError(f"{path} holds labels or other data, which would be lost. Name another.")
-
-
 def write_suggestions(
-    pool: Pool, assessment: Assessment, rows: Sequence[int], path: Path | None, *, table: bool
+    pool: Pool,
+    assessment: Assessment,
+    rows: Sequence[int],
+    output: OutputFile | None,
+    *,
+    table: bool,
 ) -> None:
     if not table:
-        with text_output(path) as stream:
+        with text_output(output) as stream:
             for row in rows:
                 record = pool.record(row)
                 record.fields |= _advice(assessment, row)
                 write_jsonl([record], stream)
         return
     cells = (_cells(pool, assessment, row) for row in rows)
-    write_table(cells, COLUMNS, path or sys.stdout, WIDTHS)
+    write_table(cells, COLUMNS, output, WIDTHS)
 
 
 def _advice(assessment: Assessment, row: int) -> dict[str, Any]:

@@ -14,7 +14,9 @@ XML = """<corpus><text id="d0"><sentence id="d0.s0">
 
 
 def rewritten(records, folder):
-    write_all_words(records, folder / "out.data.xml", folder / "out.gold.key.txt")
+    write_all_words(records, xml := io.StringIO(), key := io.StringIO())
+    (folder / "out.data.xml").write_text(xml.getvalue(), "utf-8")
+    (folder / "out.gold.key.txt").write_text(key.getvalue(), "utf-8")
     return list(read_labelled(folder / "out.data.xml"))
 
 

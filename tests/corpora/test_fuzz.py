@@ -14,6 +14,7 @@ from spacy_ds_wsd.corpora.inventory import read_inventory
 from spacy_ds_wsd.corpora.reading import read_labelled, read_texts
 from spacy_ds_wsd.corpora.writing import write_table
 from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.outputs import OutputFile
 
 JSONL = b'{"text": "a bank", "spans": [{"start": 2, "end": 6, "label": "x"}]}\n'
 SEEDS = {
@@ -74,7 +75,7 @@ def check(path):
 @pytest.fixture(scope="module")
 def seeds(tmp_path_factory):
     workbook = tmp_path_factory.mktemp("seeds") / "a.xlsx"
-    write_table([{"text": "a [bank]", "label": "x"}], ["text", "label"], workbook)
+    write_table([{"text": "a [bank]", "label": "x"}], ["text", "label"], OutputFile(workbook))
     doc = spacy.blank("en")("a bank")
     doc.spans["senses"] = [Span(doc, 1, 2, "x")]
     return SEEDS | {"a.xlsx": workbook.read_bytes(), "a.spacy": DocBin(docs=[doc]).to_bytes()}

@@ -9,6 +9,7 @@ from spacy_ds_wsd.corpora.reading import read_labelled, read_texts
 from spacy_ds_wsd.corpora.records import Mark, Record
 from spacy_ds_wsd.corpora.writing import write_jsonl, write_table
 from spacy_ds_wsd.errors import DataError
+from spacy_ds_wsd.outputs import OutputFile
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1"]
 AWKWARD = [*FORMULAS, "'=1", "'tis", "01", "#N/A", "_x000D_", "a\r\nb", "a\tb\nc", " ", '"', "\x01"]
@@ -28,21 +29,20 @@ def test_jsonl_round_trips(save):
 @example(AWKWARD)
 def test_cells_read_back_unchanged(tmp_path, suffix, texts):
     rows = [{"text": text, "copy": text, "n": -1.5} for text in texts]
-    write_table(rows, ["text", "copy", "n"], tmp_path / f"a{suffix}")
+    write_table(rows, ["text", "copy", "n"], OutputFile(tmp_path / f"a{suffix}"))
     found = [(record.text, record.fields) for record in read_texts(tmp_path / f"a{suffix}")]
     assert found == [(text, {"copy": text, "n": "-1.5"}) for text in texts]
 
 
-def test_cells_are_never_formulas(tmp_path):
-    stream = io.StringIO()
-    write_table([{"=a": "=1+1", "b": -2}, {"b": "@x"}], ["=a", "b"], stream)
-    assert stream.getvalue() == "'=a,b\r\n'=1+1,-2\r\n,'@x\r\n"
-    write_table([{"=a": text} for text in FORMULAS], ["=a"], tmp_path / "a.xlsx")
+def test_cells_are_never_formulas(tmp_path, capsys):
+    write_table([{"=a": "=1+1", "b": -2}, {"b": "@x"}], ["=a", "b"], None)
+    assert capsys.readouterr().out == "'=a,b\r\n'=1+1,-2\r\n,'@x\r\n"
+    write_table([{"=a": text} for text in FORMULAS], ["=a"], OutputFile(tmp_path / "a.xlsx"))
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert {cell.data_type for cell in sheet["A"]} == {"s"}
 
 
 def test_xlsx_refuses_to_cut_a_cell_short(tmp_path):
     with pytest.raises(DataError, match="Write CSV"):
-        write_table([{"text": "a" * 40_000}], ["text"], tmp_path / "a.xlsx")
+        write_table([{"text": "a" * 40_000}], ["text"], OutputFile(tmp_path / "a.xlsx"))
     assert not list(tmp_path.iterdir())
