@@ -5,13 +5,18 @@ import re
 import secrets
 import shutil
 import stat
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.tmp(\.[^.]*)?")
+# Another process holds the lock, or the file system has no locks.
+_NOT_LOCKED = OSError, NotImplementedError
 # Also as `Path` spells it, with one slash. A drive has one letter.
 _URI = re.compile(r"[a-z][a-z0-9+.-]+:[/\\]", re.IGNORECASE)
 
@@ -73,17 +78,16 @@ def atomic_folder(path: str | Path, kept: Iterable[str] = ()) -> Iterator[Path]:
 def _draft_of(path: Path, make: Callable[[Path], None], suffix: str = "") -> Iterator[Path]:
     """A draft stays locked while its process lives, which tells it from one that a kill left."""
     _clear_drafts(path.parent)
-    while True:
-        draft = path.with_name(f".{secrets.token_hex(6)}.tmp{suffix}")
-        try:
-            make(draft)
-            with _lock(draft) as held:
-                if held is not False:  # or another process just took it for a leftover
-                    _copy_mode(path, draft)
-                    yield draft
-                    return
-        finally:
-            _remove(draft)
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp{suffix}")
+    lock = _lock_of(draft)
+    try:
+        with suppress(*_NOT_LOCKED):
+            lock.acquire()
+        make(draft)
+        _copy_mode(path, draft)
+        yield draft
+    finally:
+        _discard(draft, lock)
 
 
 @lru_cache(maxsize=1024)
@@ -91,30 +95,22 @@ def _clear_drafts(folder: Path) -> None:
     """Once in a process for each folder, which may hold very many files."""
     for draft in folder.glob(".*.tmp*"):
         if _DRAFT.fullmatch(draft.name):
-            with suppress(OSError), _lock(draft) as held:
-                if held:
-                    _remove(draft)
+            with suppress(*_NOT_LOCKED):
+                (lock := _lock_of(draft)).acquire()
+                _discard(draft, lock)
 
 
-@contextmanager
-def _lock(draft: Path) -> Iterator[bool | None]:
-    """Whether we hold it now. None where there are no locks."""
-    if sys.platform == "win32":
-        yield None
-        return
-    import fcntl
+def _lock_of(draft: Path) -> "BaseFileLock":
+    from filelock import FileLock
 
-    with ExitStack() as stack:
-        held: bool | None
-        try:
-            stack.callback(os.close, handle := os.open(draft, os.O_RDONLY))
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            held = draft.exists()
-        except (BlockingIOError, FileNotFoundError):
-            held = False
-        except OSError:
-            held = None
-        yield held
+    return FileLock(draft.with_name(f"{draft.name}.draft.lock"), timeout=0)
+
+
+def _discard(draft: Path, lock: "BaseFileLock") -> None:
+    _remove(draft)
+    lock.release()
+    with suppress(OSError):
+        os.unlink(lock.lock_file)
 
 
 def _remove(path: Path) -> None:

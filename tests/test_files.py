@@ -1,3 +1,4 @@
+import errno
 import os
 import stat
 import subprocess
@@ -97,6 +98,17 @@ def test_an_interrupt_between_the_renames_keeps_the_old_folder(model, monkeypatc
     assert contents(model.parent) == {"model/old": "old"}
 
 
+@posix
+def test_a_file_system_without_locks_is_written_to(tmp_path, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", flock)
+    with atomic_file(tmp_path / "out") as draft:
+        draft.write_text("new")
+    assert contents(tmp_path) == {"out": "new"}
+
+
 def test_a_folder_does_not_replace_a_file(model):
     with pytest.raises(NotADirectoryError), atomic_folder(model / "old"):
         pass
@@ -119,7 +131,7 @@ def test_a_later_run_clears_a_killed_runs_draft_and_no_live_ones(tmp_path, kind)
     live, killed = start("live"), start("killed")
     killed.kill()
     killed.communicate()
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.glob("*.tmp"))) == 2
     start("later").communicate(b"\n")
     live.communicate(b"\n")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["later", "live"]
