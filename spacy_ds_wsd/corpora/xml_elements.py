@@ -1,4 +1,7 @@
-"""Strict, streaming XML parsing that expands no entities and fetches nothing."""
+"""Strict, streaming XML parsing that expands no entities and fetches nothing.
+
+It calls expat itself: ElementTree gives no line numbers, and lxml's are wrong past line 65,535.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -53,13 +56,16 @@ class _Parser:
         self.ready: list[Unit] = []
         self._name = name
         self._tags = tags
-        self._around: list[dict[str, str]] = [{}]
+        self._open: list[dict[str, str]] = [{}]  # the attributes of each open element
+        self._unit: Unit | None = None
+        self._builder = TreeBuilder()
         self._expat = expat.ParserCreate()
         self._expat.buffer_text = True
         self._expat.EntityDeclHandler = self._refuse_entity
         self._expat.SkippedEntityHandler = self._refuse_entity
         self._expat.specified_attributes = True
-        self._watch()
+        self._expat.StartElementHandler = self._start
+        self._expat.EndElementHandler = self._end
 
     def feed(self, chunk: bytes | str, final: bool = False) -> None:
         try:
@@ -75,53 +81,29 @@ class _Parser:
             raise self.error(f"{error}. Name the encoding with --encoding") from None
 
     def error(self, cause: str) -> DataError:
-        return DataError(f"{self._name}:{self._expat.CurrentLineNumber}: {cause}")
+        return DataError(f"{self._place()}: {cause}")
+
+    def _place(self) -> str:
+        return f"{self._name}:{self._expat.CurrentLineNumber}"
 
     def _refuse_entity(self, name: str, *_: Any) -> None:
         raise self.error(f"XML entities are not expanded. Replace &{name}; with its text")
 
-    def _too_deep(self) -> DataError:
-        return self.error(f"XML is nested past the limit of {limits.MAX_NESTING} levels")
-
-    def _watch(self) -> None:
-        self._expat.StartElementHandler = self._start_outside
-        self._expat.EndElementHandler = lambda _: self._around.pop()
-        self._expat.CharacterDataHandler = None
-
-    def _start_outside(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag in self._tags:
-            self._build(tag, attributes)
-            return
-        self._around.append(attributes)
-        if len(self._around) > limits.MAX_NESTING:
-            raise self._too_deep()
-
-    def _build(self, tag: str, attributes: dict[str, str]) -> None:
-        # Closures, since these run for every word of a corpus.
-        builder = TreeBuilder()
-        place = f"{self._name}:{self._expat.CurrentLineNumber}"
-        unit = Unit(builder.start(tag, attributes), place, self._around[-1])
-        open_element, close_element = builder.start, builder.end
-        room = limits.MAX_NESTING - len(self._around)
-        depth = 0
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal depth
-            depth += 1
-            if depth > room:
-                raise self._too_deep()
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self._open) > limits.MAX_NESTING:
+            raise self.error(f"XML is nested past the limit of {limits.MAX_NESTING} levels")
+        if self._unit:
             if tag == "instance":
-                attributes[PLACE] = f"{self._name}:{self._expat.CurrentLineNumber}"
-            open_element(tag, attributes)
+                attributes[PLACE] = self._place()
+            self._builder.start(tag, attributes)
+        elif tag in self._tags:
+            self._builder = TreeBuilder()
+            self._unit = Unit(self._builder.start(tag, attributes), self._place(), self._open[-1])
+            self._expat.CharacterDataHandler = self._builder.data
+        self._open.append(attributes)
 
-        def end(tag: str) -> None:
-            nonlocal depth
-            depth -= 1
-            close_element(tag)
-            if depth < 0:
-                self.ready.append(unit)
-                self._watch()
-
-        self._expat.StartElementHandler = start
-        self._expat.EndElementHandler = end
-        self._expat.CharacterDataHandler = builder.data
+    def _end(self, tag: str) -> None:
+        self._open.pop()
+        if self._unit and self._builder.end(tag) is self._unit.element:
+            self.ready.append(self._unit)
+            self._unit = self._expat.CharacterDataHandler = None

@@ -38,6 +38,11 @@ def test_plain_with_the_key_beside_it(save):
     assert next(read_texts(path)).marks[0].labels == ()
 
 
+def test_a_line_far_down_is_numbered_exactly(save):
+    path = save("a.xml", PLAIN.replace("<instance", "\n" * 70_000 + "<instance"), "latin-1")
+    assert [record.place for record in read_texts(path)] == [f"{path}:70004"]
+
+
 def test_a_named_key(save, targets):
     path = save("a.xml", PLAIN, "latin-1")
     options = ReadOptions(key=save("answers", "open.v i1 9\n"))
