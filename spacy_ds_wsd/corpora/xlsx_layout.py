@@ -1,4 +1,7 @@
-"""What openpyxl's streaming reader does not tell of a sheet: merges, and formulas with no value."""
+"""What openpyxl's streaming reader does not tell of a sheet: merges, and formulas with no value.
+
+Its other reader tells both, but makes an object of every cell, even of each that a merge covers.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
