@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from ..corpora.options import ReadOptions
-from ..errors import ConfigError
+from ..errors import ConfigError, DataError
 from ..outputs import OutputFile
 from .options import (
     Base,
@@ -184,28 +184,28 @@ def _read_inputs(
     """The raw text, and the labels so far."""
     from ..corpora.reading import read_labelled, read_texts
     from ..corpora.shared_options import options_for_each
+    from ..corpora.streams import Undecodable
 
     for_text, *each = options_for_each([file, *labelled], options)
-    earlier = [
-        record
-        for path, own in zip(labelled, each)
-        for record in read_labelled(path, replace(own, encoding="utf-8") if _is_utf8(path) else own)
-    ]
+    earlier: list[Record] = []
+    for path, own in zip(labelled, each):
+        try:
+            # Our own batches are in UTF-8, whatever the text that they came from was in.
+            earlier += read_labelled(path, replace(own, encoding="utf-8"))
+        except Undecodable as error:
+            raise DataError(
+                f"{str(error).rpartition('. ')[0]}. Save a --labelled file as xlsx or in UTF-8: "
+                "--encoding is for the raw text and the inventory."
+            ) from None
     return read_texts(file, for_text), earlier
 
 
 def _encoding_caveat(paths: Sequence[Path | None], options: ReadOptions) -> str:
     """`train` reads all its files in one encoding, and the answers are in UTF-8."""
-    if options.encoding == ReadOptions.encoding:
+    names = ", ".join(path.name for path in paths if path)
+    if options.encoding == ReadOptions.encoding or not names:
         return ""
-    names = ", ".join(path.name for path in paths if path and not _is_utf8(path))
-    return names and f"First save {names} as UTF-8, as the answers are."
-
-
-def _is_utf8(path: Path) -> bool:
-    """As our own batches are, whatever `--encoding` says of the raw text that they came from."""
-    files = [one for one in (path, *path.rglob("*")) if one.is_file() and one.suffix != ".xlsx"]
-    return not any("\ufffd" in one.read_text("utf-8", "replace") for one in files)
+    return f"First make sure that these are in UTF-8, as the answers are: {names}."
 
 
 COMMANDS = (suggest, label, check)

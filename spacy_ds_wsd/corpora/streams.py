@@ -19,6 +19,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _HEAD_LINES = 1000
 
 
+class Undecodable(DataError):
+    """A line is not in the encoding that it was read in."""
+
+
 class _Raw(io.RawIOBase):
     """A stream over a read function, which counts the bytes that it hands out."""
 
@@ -122,7 +126,7 @@ class Input:
         advice = "Name the file's encoding with --encoding, such as cp1252 or utf-16"
         if not self.is_utf8:
             advice = "--encoding applies to every input file, so save them all in one encoding"
-        return DataError(f"{self.name}:{number}: the text is not valid {self.encoding}. {advice}")
+        return Undecodable(f"{self.name}:{number}: the text is not valid {self.encoding}. {advice}")
 
 
 class Openable(Protocol):

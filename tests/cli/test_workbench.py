@@ -69,6 +69,13 @@ def test_the_next_batch_builds_on_the_last_whatever_the_texts_layout(cli, notes,
     assert {tuple(one["choices"]) for one in second} == {("a", "b")}
 
 
+def test_labels_that_are_not_utf8_are_reported_by_line(cli, notes, tmp_path):
+    (batch := tmp_path / "batch.csv").write_text("text,label\né [bank],x\n", "cp1252")
+    done = cli("suggest", notes, "--labelled", batch, "--encoding", "cp1252")
+    assert done.code == 1
+    assert f"{batch}:2: the text is not valid utf-8. Save a --labelled file as" in done.err
+
+
 def test_a_model_suggests_from_standard_input(cli, notes, sample_model, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(notes.read_bytes())))
     out = cli("suggest", "--model", sample_model, "--term", "bank", "--format", "csv", "-n", 3).out
