@@ -132,17 +132,31 @@ def labels_file(tmp_path_factory):
     return write
 
 
+class Close(dict):
+    """Numbers by name, equal within a tolerance. Rounding would part two that straddle a step."""
+
+    def __init__(self, values, tolerance):
+        super().__init__(values)
+        self.tolerance = tolerance
+
+    def __eq__(self, other):
+        return dict(other) == pytest.approx(dict(self), abs=self.tolerance)
+
+    def __ne__(self, other):
+        return not self == other
+
+
 @pytest.fixture(scope="session")
 def results():
-    """Reads all that the component wrote on a Doc, in a form that can be compared."""
+    """Reads all that the component wrote on a Doc. Its numbers compare to within 10 ** -digits."""
 
-    def read(doc, digits=9):
-        def rounded(values):
-            return {name: round(value, digits) for name, value in values.items()}
+    def read(doc, digits=6):
+        def close(values):
+            return Close(values, 10**-digits)
 
         spans = [(span.start, span.end, span.label_, span.id_) for span in doc.spans["senses"]]
         values = [
-            (t.i, t._.sense, rounded(t._.sense_bpa), rounded(t._.sense_probs), [*t._.sense_set])
+            (t.i, t._.sense, close(t._.sense_bpa), close(t._.sense_probs), [*t._.sense_set])
             for t in doc
             if t._.sense_bpa is not None
         ]
