@@ -5,13 +5,18 @@ import re
 import secrets
 import shutil
 import stat
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.tmp(\.[^.]*)?")
+# Another process holds the lock, or the file system has no locks.
+_NOT_LOCKED = OSError, NotImplementedError
 # Also as `Path` spells it, with one slash. A drive has one letter.
 _URI = re.compile(r"[a-z][a-z0-9+.-]+:[/\\]", re.IGNORECASE)
 
@@ -20,24 +25,32 @@ def is_uri(name: str | Path) -> bool:
     return bool(_URI.match(str(name)))
 
 
+def is_replaceable(path: Path) -> bool:
+    """Devices and pipes are written to in place."""
+    # /dev/stdout resolves to a regular file when the shell redirects it.
+    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
+        return False
+    return path.is_file() or not path.exists()
+
+
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[Path]:
     """Yield a path to write to, with the same suffix. It replaces `path` on success."""
     path = Path(path)
-    if _cannot_be_replaced(path):
+    if not is_replaceable(path):
         yield path
         return
-    path = path.resolve()
+    suffix, path = path.suffix, path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _draft_of(path, Path.touch) as draft:
+    with _draft_of(path, Path.touch, suffix) as draft:
         yield draft
         _flush(draft)
         os.replace(draft, path)
 
 
 @contextmanager
-def atomic_folder(path: str | Path) -> Iterator[Path]:
-    """Yield an empty folder. On success it replaces `path` and everything that was in it."""
+def atomic_folder(path: str | Path, kept: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield an empty folder. On success it replaces `path`, but for the entries named in `kept`."""
     path = Path(path).resolve()
     if path.exists() and not path.is_dir():
         raise NotADirectoryError(f"{path} is a file, and a folder is needed")
@@ -56,24 +69,25 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
         finally:
             if old.exists() and not path.exists():  # stopped between the two renames
                 os.replace(old, path)
+            for name in kept if old.exists() else ():
+                os.replace(old / name, path / name)
             _remove(old)
 
 
 @contextmanager
-def _draft_of(path: Path, make: Callable[[Path], None]) -> Iterator[Path]:
+def _draft_of(path: Path, make: Callable[[Path], None], suffix: str = "") -> Iterator[Path]:
     """A draft stays locked while its process lives, which tells it from one that a kill left."""
     _clear_drafts(path.parent)
-    while True:
-        draft = path.with_name(f".{secrets.token_hex(6)}.tmp{path.suffix}")
-        try:
-            make(draft)
-            with _lock(draft) as held:
-                if held is not False:  # or another process just took it for a leftover
-                    _copy_mode(path, draft)
-                    yield draft
-                    return
-        finally:
-            _remove(draft)
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp{suffix}")
+    lock = _lock_of(draft)
+    try:
+        with suppress(*_NOT_LOCKED):
+            lock.acquire()
+        make(draft)
+        _copy_mode(path, draft)
+        yield draft
+    finally:
+        _discard(draft, lock)
 
 
 @lru_cache(maxsize=1024)
@@ -81,30 +95,22 @@ def _clear_drafts(folder: Path) -> None:
     """Once in a process for each folder, which may hold very many files."""
     for draft in folder.glob(".*.tmp*"):
         if _DRAFT.fullmatch(draft.name):
-            with suppress(OSError), _lock(draft) as held:
-                if held:
-                    _remove(draft)
+            with suppress(*_NOT_LOCKED):
+                (lock := _lock_of(draft)).acquire()
+                _discard(draft, lock)
 
 
-@contextmanager
-def _lock(draft: Path) -> Iterator[bool | None]:
-    """Whether we hold it now. None where there are no locks."""
-    if sys.platform == "win32":
-        yield None
-        return
-    import fcntl
+def _lock_of(draft: Path) -> "BaseFileLock":
+    from filelock import FileLock
 
-    with ExitStack() as stack:
-        held: bool | None
-        try:
-            stack.callback(os.close, handle := os.open(draft, os.O_RDONLY))
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            held = draft.exists()
-        except (BlockingIOError, FileNotFoundError):
-            held = False
-        except OSError:
-            held = None
-        yield held
+    return FileLock(draft.with_name(f"{draft.name}.draft.lock"), timeout=0)
+
+
+def _discard(draft: Path, lock: "BaseFileLock") -> None:
+    _remove(draft)
+    lock.release()
+    with suppress(OSError):
+        os.unlink(lock.lock_file)
 
 
 def _remove(path: Path) -> None:
@@ -112,13 +118,6 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
-
-
-def _cannot_be_replaced(path: Path) -> bool:
-    # /dev/stdout resolves to a regular file when the shell redirects it.
-    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
-        return True
-    return path.exists() and not path.is_file()
 
 
 def _copy_mode(path: Path, draft: Path) -> None:
