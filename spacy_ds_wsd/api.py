@@ -28,6 +28,8 @@ def train(
 ) -> Language:
     """Return the `base` pipeline with a component trained on labelled data.
 
+    If the base has terms of its own, it keeps those that the data does not label or list.
+
     data: files or folders, dicts as in JSONL, or Docs with `doc.spans["senses"]`.
     unlabelled: a file or folder of raw text, or the texts themselves as strings, dicts or Docs.
     inventory: a file that lists terms and senses, or a dict as in YAML.
@@ -53,5 +55,10 @@ def train(
         warnings.warn(message, WsdWarning, stacklevel=2)
     texts = None if unlabelled is None else texts_from(unlabelled, options)
     terms = () if inventory is None else read_inventory(inventory, options.encoding)
-    component_of(nlp).fit(records, nlp=nlp, unlabelled=texts, terms=terms)
+    fitted = component_of(nlp)
+    fitted.fit(records, nlp=nlp, unlabelled=texts, terms=terms)
+    # This pipeline's vocabulary now has every word of the texts, so the model moves to a new one.
+    wsd = component_of(nlp := new_pipeline(base, config, **settings))
+    wsd.trained, wsd.inherited = fitted.trained, fitted.inherited
+    wsd.keep_text_out(nlp)
     return nlp

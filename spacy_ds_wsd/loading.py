@@ -59,17 +59,20 @@ def component_settings(config: str | Path | Mapping[str, Any]) -> dict[str, Any]
 def new_pipeline(
     base: str | Path, config: str | Path | Mapping[str, Any] = "default", **overrides: Any
 ) -> Language:
-    """The base pipeline with an untrained component last, in place of any that it had."""
+    """The base pipeline with an untrained component last, in place of any that it had.
+
+    Their models are `inherited`: once it is trained, they keep the terms that it lacks.
+    """
     settings = component_settings(config) | overrides
     nlp = load_pipeline(base)
-    for name, component in nlp.components:
-        if isinstance(component, SenseDisambiguator):
-            nlp.remove_pipe(name)
+    earlier = [name for name, one in nlp.components if isinstance(one, SenseDisambiguator)]
+    removed: list[Any] = [nlp.remove_pipe(name)[1] for name in reversed(earlier)]
     try:
         nlp.add_pipe("ds_wsd", config=settings)
     except (ValueError, TypeError) as error:
         origin = "" if isinstance(config, Mapping) or config in SOURCES else f"{config}: "
         raise ConfigError(f"{origin}{str(error).strip()}") from error
+    component_of(nlp).inherited = [model for component in removed for model in component.own]
     return nlp
 
 
@@ -98,7 +101,7 @@ def open_pipeline(
     if overrides:
         settings = component_settings_of(nlp) | overrides
         nlp.replace_pipe(component_of(nlp).name, "ds_wsd", config=settings)
-    component_of(nlp).trained = wsd.trained
+    component_of(nlp).trained, component_of(nlp).inherited = wsd.trained, wsd.inherited
     return nlp
 
 

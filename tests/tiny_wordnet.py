@@ -7,10 +7,10 @@ import numpy as np
 
 from recipes.english.assembling import assemble, quantised, word_table
 from recipes.english.finder import finder_arrays, finder_of
+from recipes.english.lexicon import WordNetLexicon
 from recipes.english.texts import gather_training
 from spacy_ds_wsd.corpora.records import Mark, Record, Words
 from spacy_ds_wsd.lexicon.database import WordNet
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 from spacy_ds_wsd.sources.wordnet.convolutions import DILATIONS
 
 PARTS = {"n": ("noun", "NOUN"), "v": ("verb", "VERB"), "a": ("adj", "ADJ"), "r": ("adv", "ADV")}

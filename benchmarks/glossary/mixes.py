@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
 
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.evidence.arrays import Ints
+from spacy_ds_wsd.lexicon.glossary import Term
 from spacy_ds_wsd.loading import new_pipeline
+from spacy_ds_wsd.training.folds import link
 from spacy_ds_wsd.training.trainer import Trainer
 
 from ..vector_cache import remember_vectors
@@ -40,15 +43,69 @@ def additions(mixes: Sequence[Mix]) -> Iterator[tuple[Mix, Mix]]:
 
 
 class Prepared(CrossValidation):
-    """A task's pool and test, tokenised by the base and encoded once."""
+    """A task's pool and test, tokenised by the base and encoded once.
+
+    natural: whether labels come as the text does, and not evenly by sense.
+    """
 
     def __init__(self, task: Task, config: str, base: str = "blank:en") -> None:
         nlp = new_pipeline(base, config)
         super().__init__(nlp, [*task.pool, *task.test], retag=True, terms=task.terms)
         self.pool, self.test = np.split(np.arange(len(self.labelled)), [len(task.pool)])
-        self._without_glossary = replace(self.trainer, terms=())
-        remember_vectors(self.whole)
-        remember_vectors(self.trainer.descriptions.contexts)
+        self.name, self.natural = task.name, False
+        self._omitted: set[tuple[str | None, str]] = set()
+        remember_vectors(self)
+
+    def parts(self, count: int) -> Ints:
+        """Each pool row's part. A document stays in one."""
+        documents = link([self.labelled.records[row].group for row in self.pool])
+        return np.random.default_rng(0).integers(count, size=len(self.pool))[documents]
+
+    def as_text_comes(self) -> "Prepared":
+        """Each term gets as many labels as before, from random examples."""
+        other = self._variant("natural labels", self.trainer.terms)
+        other.natural = True
+        return other
+
+    def incomplete(self, omitted: float, seed: int = 0) -> "Prepared":
+        """Each term lists a random sense, and omits each other one with this chance.
+
+        An omitted sense gets no label, but stays in the raw text and the test.
+        """
+        random, terms = np.random.default_rng(seed), []
+        for term in self.trainer.terms:
+            stays = random.random(len(term.senses)) >= omitted
+            stays[random.integers(len(stays))] = True
+            terms.append(replace(term, senses=tuple(compress(term.senses, stays))))
+        other = self._variant("one sense" if omitted == 1 else "incomplete", terms)
+        listed = {(term.lemma, one.label) for term in terms for one in term.senses}
+        other._omitted = set(self._senses(np.arange(len(self.labelled)))) - listed
+        return other
+
+    def padded(self, size: int, n_terms: int | None = None) -> "Prepared":
+        """Each term lists other terms' senses too, and its text has its commonest sense alone."""
+        random, terms = np.random.default_rng(0), []
+        strangers = list({one.label: one for t in self.trainer.terms for one in t.senses}.values())
+        for term in self.trainer.terms[:n_terms]:
+            drawn = (strangers[at] for at in random.permutation(len(strangers))[:size])
+            senses = {one.label: one for one in (*term.senses, *drawn)}
+            terms.append(replace(term, senses=tuple(senses.values())[:size]))
+        other, lemmas = self._variant("padded", terms), {term.lemma for term in terms}
+        counts = Counter(self._senses(np.arange(len(self.labelled)))).most_common()
+        commonest = {lemma: (lemma, sense) for (lemma, sense), _ in counts[::-1] if lemma in lemmas}
+        other.pool, other.test = (
+            rows[[commonest.get(pair[0]) == pair for pair in self._senses(rows)]]
+            for rows in (self.pool, self.test)
+        )
+        return other
+
+    def _variant(self, name: str, terms: Sequence[Term]) -> "Prepared":
+        other = copy(self)
+        other.name, other.trainer = f"{self.name}, {name}", replace(self.trainer, terms=terms)
+        return other
+
+    def _senses(self, rows: Ints) -> list[tuple[str | None, str]]:
+        return [(mark.lemma, mark.labels[0]) for mark in (self.labelled.marks[at] for at in rows)]
 
     def given(self, mix: Mix, rows: Ints, draw: int = 0) -> tuple[Trainer, Ints, Ints | None]:
         """The trainer, and of some rows those that keep their label and those that are raw text.
@@ -56,10 +113,12 @@ class Prepared(CrossValidation):
         Draw 0 labels the first rows of each sense, and the others random ones.
         """
         rows = np.random.default_rng(draw).permutation(rows) if draw else rows
-        seen: Counter[tuple[str | None, str]] = Counter()
+        sizes = {term.lemma: len(term.senses) for term in self.trainer.terms}
+        seen: Counter[object] = Counter()
         first = np.zeros(len(rows), dtype=bool)
-        for at, mark in enumerate(self.labelled.marks[row] for row in rows):
-            seen[mark.lemma, mark.labels[0]] += 1
-            first[at] = seen[mark.lemma, mark.labels[0]] <= mix.labels
-        trainer = self.trainer if mix.glossary else self._without_glossary
+        for at, sense in enumerate(self._senses(rows)):
+            kind, most = (sense[0], sizes.get(sense[0], 1)) if self.natural else (sense, 1)
+            seen[kind] += 1
+            first[at] = seen[kind] <= mix.labels * most and sense not in self._omitted
+        trainer = self.trainer if mix.glossary else replace(self.trainer, terms=())
         return trainer, np.sort(rows[first]), np.sort(rows[~first]) if mix.raw else None

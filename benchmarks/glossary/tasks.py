@@ -83,7 +83,9 @@ def _senseval3(folder: Path, wordnet: WordNet) -> Task:
     return Task("Senseval-3", wordnet_glossary(pool, {}, wordnet), pool, test, draws=3)
 
 
-def wordnet_glossary(records: Iterable[Record], keys: Mapping[str, str], wordnet: WordNet) -> list[Term]:
+def wordnet_glossary(
+    records: Iterable[Record], keys: Mapping[str, str], wordnet: WordNet
+) -> list[Term]:
     """WordNet's synonyms, definition and examples, for each label that is or has a sense key."""
     by_key = {one.key: one for frame in wordnet.senses.values() for one in frame}
     entries: dict[str, dict[str, SenseEntry]] = defaultdict(dict)

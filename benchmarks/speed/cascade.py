@@ -25,7 +25,7 @@ def on_four_words(rounds: int) -> dict[str, tuple[float, float]]:
     for prefix, file in FILES.items():
         settings = {"encoder": block("OnnxEncoder", file=file, threads=1)}
         data = CrossValidation(new_pipeline("blank:en", "encoder", **settings), four_words())
-        remember_vectors(data.whole)
+        remember_vectors(data)
         folds, grades = data.folds(10, seed=0), {cascade: [] for cascade in (None, 0.9, 0.8)}
         for fold in range(10):
             model = data.trainer.fit(data.labelled, data.whole, np.flatnonzero(folds != fold))

@@ -28,7 +28,7 @@ COLUMNS = {
 def on_four_words(nlp: Language) -> dict[str, Any]:
     """Ten folds, with the corpus's own tokens and tags."""
     data = CrossValidation(nlp, four_words())
-    remember_vectors(data.whole)
+    remember_vectors(data)
     words = summarise(data.run())["by_lemma"]
     means = {key: mean(one[key] for one in words.values()) for key in COLUMNS.values()}
     return {**words, "mean": means}
@@ -41,11 +41,11 @@ def on_senseval3(nlp: Language, folder: Path, words: int | None) -> dict[str, An
         lemmas = sorted({str(record.marks[0].lemma) for record in train})
         chosen = set(np.random.default_rng(0).permutation(lemmas)[:words])
         data = CrossValidation(nlp, [one for one in train if one.marks[0].lemma in chosen])
-        remember_vectors(data.whole)
+        remember_vectors(data)
         return {"training folds": summarise(data.run(5))}
     test = senseval3(folder, "test")
     data = CrossValidation(nlp, train + test)
-    remember_vectors(data.whole)
+    remember_vectors(data)
     rows = np.arange(len(data.labelled))
     return {"test": summarise(data.split(rows[: -len(test)], rows[-len(test) :]))}
 

@@ -23,7 +23,7 @@ SIGNALS = {
 def main(config: str = "default") -> None:
     """Train on four fifths of a word's other senses. Test on their last fifth, and the sense."""
     data = CrossValidation(new_pipeline("blank:en", config), four_words())
-    remember_vectors(data.whole)
+    remember_vectors(data)
     lemmas, senses = np.array([(m.lemma, m.labels[0]) for m in data.labelled.marks]).T
     held = data.folds(5, seed=0) == 0
     figures = {}

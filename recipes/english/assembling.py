@@ -1,7 +1,6 @@
 """Putting trained networks into a model, with the same fitting as a user's own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from spacy.strings import get_string_id
@@ -11,9 +10,9 @@ from spacy_ds_wsd.config.blocks import filled, resolve
 from spacy_ds_wsd.config.presets import block
 from spacy_ds_wsd.evidence.arrays import Arrays, Floats, Ints
 from spacy_ds_wsd.finders.base import Finder
+from spacy_ds_wsd.model.calibration import Calibration
 from spacy_ds_wsd.model.model import Model
-from spacy_ds_wsd.sources.base import Predictor, Source, Training
-from spacy_ds_wsd.training.fitting import NEVER_HELD_OUT, fit_ensemble
+from spacy_ds_wsd.training.fitting import NEVER_HELD_OUT, Supplied, fit
 from spacy_ds_wsd.views.features import hash_keys
 
 from .collocations import FitLikelihood
@@ -30,27 +29,9 @@ BLOCKS = {
 # The written sentences show each sense about once, so they would teach it to ignore the prior.
 JUDGED_AMBIGUOUS, JUDGED_PLAIN = 6000, 500
 # Sense sets that miss 3% of held-out SemCor miss about 5% of semeval2007, which is other text.
-ALLOWANCE = 0.6
-# Chosen on held-out SemCor as raw text, and on the development half of the present-day labels.
-HEEDS_FIT = 0.5
-
-
-@dataclass(frozen=True)
-class Trained(Source):
-    """A network, which has never seen what is held out."""
-
-    source: Source
-    arrays: Arrays
-
-    def __post_init__(self) -> None:
-        shown = "weight", "attrs", "uses_encoder", "gives_fit"
-        vars(self).update({name: getattr(self.source, name) for name in shown})
-
-    def fit(self, training: Training) -> Arrays:
-        return self.arrays
-
-    def load(self, arrays: Arrays) -> Predictor:
-        return self.source.load(arrays)
+# The exponent was chosen on held-out SemCor as raw text, and on the development half of the
+# present-day labels.
+CALIBRATION = Calibration(miss_share=0.6, fit_exponent=0.5)
 
 
 def assemble(
@@ -62,16 +43,16 @@ def assemble(
     sources = {
         "frequency": FitSenseFrequency(plain["frequency"].weight, raw_counts),
         "collocations": FitLikelihood(**vars(plain["collocations"])),
-        **{name: Trained(plain[name], arrays) for name, arrays in networks.items()},
+        **{name: plain[name] for name in networks},
     }
     held, running = training.kept_back[contexts.docs], training.in_running_text(contexts)
     judged, random = np.zeros_like(held), np.random.default_rng(0)
     for ambiguous, count in ((True, JUDGED_AMBIGUOUS), (False, JUDGED_PLAIN)):
         rows = np.flatnonzero(held & running & ((contexts.frames.sizes > 1) == ambiguous))
         judged[random.permutation(rows)[:count]] = True
-    ensemble = fit_ensemble(sources, training, np.where(held, 0, NEVER_HELD_OUT), judged)
-    ensemble.arrays["allowance"] = np.array([ALLOWANCE])
-    meta = {"names": list(blocks), "sources": filled(blocks), "heeds_fit": HEEDS_FIT}
+    supplied = Supplied(networks, calibration=CALIBRATION)
+    ensemble = fit(sources, training, np.where(held, 0, NEVER_HELD_OUT), judged, supplied)
+    meta = {"names": list(blocks), "sources": filled(blocks)}
     return Model(finder, ensemble, None, meta)
 
 

@@ -7,11 +7,10 @@ import numpy as np
 from spacy_ds_wsd.evidence.arrays import Arrays
 from spacy_ds_wsd.sources.base import Training
 from spacy_ds_wsd.sources.naive_bayes import NaiveBayes
-from spacy_ds_wsd.sources.wordnet.collocations import Likelihood
 
 
 @dataclass(frozen=True)
-class FitLikelihood(Likelihood):
+class FitLikelihood(NaiveBayes):
     def fit(self, training: Training) -> Arrays:
         ambiguous = training.take(np.flatnonzero(training.contexts.frames.sizes > 1))
         arrays = NaiveBayes.fit(self, ambiguous)

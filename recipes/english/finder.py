@@ -16,8 +16,8 @@ from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.learn.index import KeyIndex
 from spacy_ds_wsd.lexicon.base import Form
 from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS, file_number, split_key
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 
+from .lexicon import WordNetLexicon
 from .texts import WordNetTraining
 
 # How many sightings' worth the guesses count, where SemCor has counts to correct them.

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from .base import Form
-from .database import WordNet
-from .inflection import inflections
-from .keys import TAG_OF_PART
+from spacy_ds_wsd.lexicon.base import Form
+from spacy_ds_wsd.lexicon.database import WordNet
+from spacy_ds_wsd.lexicon.inflection import inflections
+from spacy_ds_wsd.lexicon.keys import TAG_OF_PART
 
 # How plausible a spelling is beside the lemma itself, before any counts: an inflection, a
 # regular one of a word that has irregular ones, and a comparative.

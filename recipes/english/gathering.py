@@ -15,10 +15,10 @@ from spacy.util import minibatch
 from spacy_ds_wsd.corpora.records import Mark, Record
 from spacy_ds_wsd.evidence.arrays import Floats
 from spacy_ds_wsd.finders.wordnet import WordNetFinder
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 from spacy_ds_wsd.views.tokens import Tokens
 
 from ..present_day.corpus import parse_files
+from .lexicon import WordNetLexicon
 from .passages import UNLABELLED, Passage, Passages, Target, packed, sentences
 from .texts import find_spelling, is_held_out, split_semcor
 

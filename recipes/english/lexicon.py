@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..evidence.arrays import Ints
-from .base import Description, Relation
-from .database import Sense, WordNet
-from .inventory import Inventory
-from .keys import PARTS, entry_name, plain_key
-from .wordnet_forms import Forms
+from spacy_ds_wsd.evidence.arrays import Ints
+from spacy_ds_wsd.lexicon.base import Description, Relation
+from spacy_ds_wsd.lexicon.database import Sense, WordNet
+from spacy_ds_wsd.lexicon.inventory import Inventory
+from spacy_ds_wsd.lexicon.keys import PARTS, entry_name, plain_key
+
+from .forms import Forms
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from spacy_ds_wsd.evidence.arrays import Arrays, Floats
 from spacy_ds_wsd.finders.english import EnglishFinder
 from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.lexicon.database import WordNet
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 
 from ..present_day import corpus
 from ..present_day.held_out import read_documents
@@ -26,6 +25,7 @@ from .features import KEPT, Encoded, Register, context_features, context_parts, 
 from .finder import finder_arrays, finder_of
 from .gathering import Gatherer
 from .graphs import LastLayers, export
+from .lexicon import WordNetLexicon
 from .names import fit_names, with_names
 from .passages import Passages
 from .pieces import Pieces

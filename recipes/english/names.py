@@ -16,9 +16,9 @@ from spacy_ds_wsd.finders.names import Habit, Listing
 from spacy_ds_wsd.finders.spellings import Spellings, spelling_key
 from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.learn.index import KeyIndex
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 from spacy_ds_wsd.views.tokens import Tokens
 
+from .lexicon import WordNetLexicon
 from .passages import Passages
 
 # The shares of capitals at which each `Habit` after the first begins.

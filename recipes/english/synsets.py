@@ -10,7 +10,8 @@ from sklearn.preprocessing import normalize
 from spacy_ds_wsd.evidence.arrays import Bools, Ints
 from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.lexicon.base import Relation
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
+
+from .lexicon import WordNetLexicon
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from spacy.tokens import Doc
 from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evidence.arrays import Bools
 from spacy_ds_wsd.lexicon.base import Form
-from spacy_ds_wsd.lexicon.wordnet import WordNetLexicon
 from spacy_ds_wsd.sources.base import Training
 from spacy_ds_wsd.views.contexts import Contexts
 from spacy_ds_wsd.views.tokens import Tokens
 
 from ..present_day.corpus import Example
+from .lexicon import WordNetLexicon
 
 # No network learns from every twelfth fully tagged document, or from one written sentence in 20.
 # Those are for choosing settings.

@@ -24,8 +24,9 @@ from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.keys import PARTS, entry_name, plain_key, split_key
 from spacy_ds_wsd.lexicon.linked import LinkedLexicon
 from spacy_ds_wsd.lexicon.word_lists import WordList
-from spacy_ds_wsd.model.held_out import HeldOut, stack_evidence
+from spacy_ds_wsd.model.held_out import HeldOut
 from spacy_ds_wsd.pipeline.languages import omw_lists, split_lists
+from spacy_ds_wsd.predictors.panel import Panel
 from spacy_ds_wsd.sources.base import Revision
 from spacy_ds_wsd.training.labelled import Labelled
 from spacy_ds_wsd.training.linked_model import HELD_OUT, SOURCES, linked_training
@@ -65,12 +66,13 @@ def hold_out(lexicon: LinkedLexicon, records: Sequence[Record], encoder: OnnxEnc
             examples.append((row, entry, frame.index(synsets[synset].name)))
     rows, entries, labels = np.transpose(examples)
     contexts = labelled.contexts(encoder).take(rows).with_lemmas(inventory, entries)
-    training = linked_training(lexicon, encoder, home() / "vectors")
-    sources = [one for one in resolve(SOURCES).values() if not isinstance(one, Revision)]
-    evidence = stack_evidence([one.load(one.fit(training))(contexts) for one in sources])
+    training, arrays = linked_training(lexicon, encoder, home() / "vectors")
+    sources = {n: one for n, one in resolve(SOURCES).items() if not isinstance(one, Revision)}
+    panel = Panel([one.load(arrays.get(n) or one.fit(training)) for n, one in sources.items()])
+    evidence = panel(contexts)
     # No example may move the weights, since they were chosen for other languages.
     moves_weights = np.zeros(len(rows), dtype=bool)
-    weights = np.array([one.weight for one in sources])
+    weights = np.array([one.weight for one in sources.values()])
     return HeldOut(*evidence, labels, inventory.groups[entries], moves_weights, len(PARTS), weights)
 
 

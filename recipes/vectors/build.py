@@ -25,11 +25,11 @@ from spacy_ds_wsd.learn.linear import unit
 from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.inflection import IRREGULAR
 from spacy_ds_wsd.lexicon.keys import entry_name
-from spacy_ds_wsd.lexicon.wordnet_forms import Forms
 from spacy_ds_wsd.views import static_vectors
 from spacy_ds_wsd.views.encoder import OnnxEncoder
 from spacy_ds_wsd.views.word_pieces import pieces_of, plain_words
 
+from ..english.forms import Forms
 from .texts import all_sentences, varied, whole_words
 
 # Chosen on the pools of the glossary benchmark.

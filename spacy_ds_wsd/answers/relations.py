@@ -1,29 +1,44 @@
 """How likely a sense is to be of some kind, or the same as another. Neither needs a download."""
 
-import re
+from functools import lru_cache
 
 from spacy.tokens import Span, Token
 
 from ..errors import ConfigError
-from ..lexicon.taxonomy import lineage, node
+from ..evidence.masses import IGNORANCE
+from ..lexicon.keys import split_key
+from ..lexicon.taxonomy import lineage, name_at, node, supersenses
+from ..model.answers import UNLISTED
+from ..pipeline.bundled import bundled_model
+from ..pipeline.component import SenseDisambiguator
 from ..pipeline.extensions import register_extensions
 
-_SYNSET_NAME = re.compile(r"\S+\.[nvasr]\.\d+")
+# Two mentions of a word in one document agree more often than independent ones would. This share
+# of the pairs is taken to agree as far as their probabilities allow. `relations` fits it on SemCor.
+COUPLING = 0.6
 
 
 def is_a(target: Token | Span, kind: str) -> float:
-    """The probability that the sense is the synset `kind`, or lies under it. 0 for no target.
+    """The probability that the sense is of a kind. 0 for no target.
 
-    `kind` may also be the label of one of your own senses.
+    kind: the label of one of your own senses; a synset's name, sense key or offset; a supersense,
+        such as "noun.animal"; or a word, which stands for its commonest WordNet sense.
     """
     probs = _probs(target)
-    if kind not in probs and _SYNSET_NAME.fullmatch(kind) and node(kind) is None:
-        raise ConfigError(f"WordNet 3.0 has no synset named {kind!r}.")
-    return min(sum((chance for sense, chance in probs.items() if kind in lineage(sense)), 0.0), 1.0)
+    if kind in probs or SenseDisambiguator.has_label(kind):
+        named = {kind}
+    elif kind in supersenses():
+        return min(sum((probs[one] for one in probs if _supersense(one) == kind), 0.0), 1.0)
+    elif not (named := _synsets(kind)) and not _has_label(target, kind):
+        raise ConfigError(
+            f"{kind!r} is no sense of your models, and WordNet 3.0 has no synset, sense key, "
+            "supersense or word of that name."
+        )
+    return min(sum((probs[one] for one in probs if named & lineage(one)), 0.0), 1.0)
 
 
-def same_sense(a: Token | Span, b: Token | Span) -> float:
-    """The probability that two targets have one sense, if their evidence is independent.
+def same_sense(a: Token | Span, b: Token | Span, coupling: float = COUPLING) -> float:
+    """The probability that two targets have one sense.
 
     Synonyms share WordNet's senses. A label of your own is one sense only within its term.
     """
@@ -33,13 +48,50 @@ def same_sense(a: Token | Span, b: Token | Span) -> float:
     if a.doc is b.doc and _start(a) == _start(b):
         return 1.0
     one_term = _lemma(a) == _lemma(b)
-    shared = (sense for sense in first if sense in second and (one_term or node(sense)))
-    return min(sum((first[sense] * second[sense] for sense in shared), 0.0), 1.0)
+    pairs = [
+        (first[one], second[one]) for one in first if one in second and (one_term or node(one))
+    ]
+    coupled = coupling if one_term and a.doc is b.doc else 0.0
+    return min(sum((coupled * min(p, q) + (1 - coupled) * p * q for p, q in pairs), 0.0), 1.0)
 
 
 def _probs(target: Token | Span) -> dict[str, float]:
+    """A sense that the user gave is certain. Those of a withheld answer share what "*" leaves."""
     register_extensions()
-    return target._.sense_probs or {}
+    probs, sense = target._.sense_probs or {}, target._.sense
+    if sense is not None and sense != next(iter(probs), None):
+        return {sense: 1.0}
+    if (target._.sense_target or {}).get("reason") == UNLISTED:
+        return {one: prob * (1 - target._.sense_bpa[IGNORANCE]) for one, prob in probs.items()}
+    return probs
+
+
+@lru_cache(maxsize=1000)
+def _synsets(name: str) -> set[str]:
+    """Of a word, its first sense as a noun and as a verb, or failing those as any other."""
+    if synset := name if node(name) else name_at(name):
+        return {synset}
+    model = bundled_model()
+    if split_key(name)[1]:
+        return set(filter(node, [model.finder.sense_name(name)]))
+    inventory, lemma = model.ensemble.inventory, name.lower().replace(" ", "_")
+    entries = [inventory.index.get(f"{lemma}.{part}") for part in "nvar"]
+    firsts = [None if entry is None else inventory.senses_of(entry)[0] for entry in entries]
+    # "plant" also names the class noun.plant, whose head is its second sense.
+    senses = [] if entries[0] is None else inventory.senses_of(entries[0])
+    heads = (one for one in senses if _supersense(one) == f"noun.{lemma}")
+    return {*filter(None, firsts[:2]), *heads} or set(filter(None, firsts))
+
+
+def _has_label(target: Token | Span, label: str) -> bool:
+    """For a stored Doc, whose model need not be loaded."""
+    return any(
+        label in (token._.sense_probs or ()) or label == token._.sense for token in target.doc
+    )
+
+
+def _supersense(sense: str) -> str | None:
+    return synset.supersense if (synset := node(sense)) else None
 
 
 def _start(target: Token | Span) -> int:

@@ -10,26 +10,32 @@ from ..pipeline.extensions import register_extensions, targets_of
 
 
 def records(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
-    """One dict a target, ready for `pandas.DataFrame`. An abstention's `sense` is None."""
+    """One dict a target, ready for `pandas.DataFrame`. Where `sense` is None, `reason` says why."""
     register_extensions()
     rows = []
     for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
         for span in targets_of(doc):
             values = span[0]._
+            about, probs = values.sense_target or {}, values.sense_probs or {}
+            # Earlier versions stored no confidence. A sense that the user gave has none.
+            top = probs[values.sense] if values.sense == next(iter(probs), "") else None
+            if (confidence := values.sense_confidence) is None:
+                confidence = top if values.sense else max(probs.values())
             rows.append(
                 {
                     "doc": number,
                     "start": span.start_char,
                     "end": span.end_char,
                     "text": span.text,
-                    "lemma": (values.sense_target or {}).get("lemma"),
+                    "lemma": about.get("lemma"),
                     "sense": values.sense,
-                    "confidence": max(values.sense_probs.values()),
-                    "ignorance": values.sense_bpa[IGNORANCE],
+                    "confidence": confidence,
+                    "ignorance": (values.sense_bpa or {}).get(IGNORANCE),
                     "conflict": values.sense_conflict,
-                    "sense_set": list(values.sense_set),
+                    "sense_set": list(values.sense_set or ()),
                     "sense_key": values.sense_key,
                     "supersense": values.supersense,
+                    "reason": about.get("reason"),
                 }
             )
     return rows

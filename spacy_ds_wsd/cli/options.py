@@ -36,6 +36,9 @@ Cascade = Annotated[
 Encoder = Annotated[
     str | None, Option(help="An ONNX encoder's folder or Hugging Face name, in place of MiniLM.")
 ]
+Closed = Annotated[
+    bool, Option("--closed", help="Every use has a listed sense, so never say none of these.")
+]
 AddWordNet = Annotated[
     bool, Option("--wordnet", help="Give WordNet senses to the words that the model leaves.")
 ]

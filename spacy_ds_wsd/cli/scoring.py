@@ -15,6 +15,7 @@ from ..outputs import OutputFile, text_output
 from .options import (
     Base,
     Cascade,
+    Closed,
     Config,
     Data,
     Encoder,
@@ -51,6 +52,7 @@ def evaluate(
     retag: Retag = False,
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
+    closed: Closed = False,
     as_json: AsJson = False,
     report: Report = None,
     overwrite: Overwrite = False,
@@ -67,14 +69,14 @@ def evaluate(
     base = base and chosen_base(base)
     inputs = input_files(*data, options=options, model=model, base=base)
     page = OutputFile(report, inputs, overwrite) if report else None
-    settings = given(min_confidence=min_confidence, cascade=cascade)
+    settings = given(min_confidence=min_confidence, cascade=cascade, closed=closed)
     with _noting_warnings() as notes:
         nlp = open_pipeline(model, base, **settings)
         records = [record for path in data for record in read_labelled(path, options)]
         grades = protocols.evaluate(nlp, records, retag=retag)
         on_raw_text = end_to_end(nlp, records)
         _warn_of_misspelt_labels(grades)
-    known = sum(bool(one.answer and one.answer.probs.keys() & one.gold) for one in grades)
+    known = sum(bool(one.answer and one.answer.bpa.keys() & one.gold) for one in grades)
     if known < len(grades) / 2:
         notes.append(
             f"{model or 'the bundled WordNet model'} knows the term and sense of only "
@@ -98,6 +100,7 @@ def cv(
     inventory: Inventory = None,
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
+    closed: Closed = False,
     as_json: AsJson = False,
     report: Report = None,
     overwrite: Overwrite = False,
@@ -114,7 +117,7 @@ def cv(
     base, read = chosen_base(base), (*data, inventory)
     inputs = input_files(*read, options=options, base=base, config=config, encoder=encoder)
     page = OutputFile(report, inputs, overwrite) if report else None
-    settings = given(min_confidence=min_confidence, cascade=cascade)
+    settings = given(min_confidence=min_confidence, cascade=cascade, closed=closed)
     with _noting_warnings() as notes:
         nlp = new_pipeline(base, config, **settings, **with_encoder(config, encoder))
         records = [record for path in data for record in read_labelled(path, options)]

@@ -12,6 +12,7 @@ from ..outputs import OutputFile
 from .options import (
     AddWordNet,
     Cascade,
+    Closed,
     MinConfidence,
     Model,
     OtherBase,
@@ -71,6 +72,7 @@ def tag(
     wordnet: AddWordNet = False,
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
+    closed: Closed = False,
     options: ReadOptions,
 ) -> None:
     """Tag text: one document a line, JSONL, a table or a folder."""
@@ -84,7 +86,7 @@ def tag(
     inputs = input_files(file, options=options, labelled=False, model=model, base=base)
     target = OutputFile(output, inputs, overwrite) if output else None
     chosen = FORMATS[name]
-    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
+    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, closed=closed)
     spec = PipelineSpec(model, base, settings)
     records = read_texts(file, options)
     chosen.write(stream(spec, chosen.job, records, processes, chosen.sections), target)
@@ -101,6 +103,7 @@ def explain(
     model: Model = None,
     base: OtherBase = None,
     wordnet: AddWordNet = False,
+    closed: Closed = False,
     options: ReadOptions,
 ) -> None:
     """Show what each source said about each target, and which words drove it."""
@@ -111,7 +114,7 @@ def explain(
     from ..loading import component_of, open_pipeline
     from ..training.upstream import Upstream
 
-    nlp = open_pipeline(model, base and chosen_base(base), **given(wordnet=wordnet))
+    nlp = open_pipeline(model, base and chosen_base(base), **given(wordnet=wordnet, closed=closed))
     wsd = component_of(nlp)
     is_file = text == "-" or os.path.exists(text)
     texts = (r.text for r in read_texts(text, options)) if is_file else [without_surrogates(text)]

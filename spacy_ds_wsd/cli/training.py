@@ -11,6 +11,7 @@ from .options import (
     AddWordNet,
     Base,
     Cascade,
+    Closed,
     Config,
     Encoder,
     Inventory,
@@ -42,12 +43,15 @@ def train(
     wordnet: AddWordNet = False,
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
+    closed: Closed = False,
     seed: Annotated[int | None, Option(min=0, max=2**31, help="The random seed.")] = None,
     options: ReadOptions,
 ) -> None:
     """Train on labelled examples, and save a pipeline that spacy.load opens."""
     from .. import api
+    from ..evidence.masses import IGNORANCE
     from ..loading import component_of, save_pipeline
+    from ..training.inheriting import terms_of
     from .inputs import input_files
 
     base, read = chosen_base(base), (*(data or ()), unlabelled, inventory)
@@ -60,13 +64,22 @@ def train(
         unlabelled=unlabelled,
         inventory=inventory,
         options=options,
-        **given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, seed=seed),
+        **given(
+            wordnet=wordnet,
+            min_confidence=min_confidence,
+            cascade=cascade,
+            closed=closed,
+            seed=seed,
+        ),
         **with_encoder(config, encoder),
     )
     save_pipeline(nlp, target)
-    ensemble = component_of(nlp).models[0].ensemble
-    terms, senses = len(ensemble.inventory.lemmas), len(ensemble.inventory.senses)
-    say(f"Saved {output}: {terms} term(s), {senses} sense(s), {len(ensemble.held_out)} label(s).")
+    new, *inherited = component_of(nlp).own
+    own, terms = new.ensemble.inventory, len(terms_of([new, *inherited]))
+    senses = sum(sense != IGNORANCE for sense in own.senses)
+    counts = f"{len(own.lemmas)} term(s), {senses} sense(s), {new.meta['labels']} label(s)"
+    kept = f", and the base's other {terms - len(own.lemmas)} term(s)" if inherited else ""
+    say(f"Saved {output}: {counts}{kept}.")
 
 
 COMMANDS = (train,)

@@ -79,6 +79,8 @@ SOURCES: dict[str, dict[str, Block]] = {
         **_LATER_SOURCES,
     },
 }
+# Sources that `ablation` tries beside those of the configs.
+CANDIDATES: dict[str, Block] = {}
 
 
 def source_blocks(name: str) -> dict[str, Block]:

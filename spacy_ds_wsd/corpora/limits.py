@@ -9,4 +9,6 @@ FREE_EXPANSION = 4_000_000  # bytes that may be unpacked at any ratio
 
 def expands_too_far(packed: int, unpacked: int) -> bool:
     return unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed)
+
+
 MAX_SENSES = 1000  # of one term

@@ -76,7 +76,9 @@ def scores(grades: Sequence[Grade]) -> dict[str, Any]:
     size = len(grades)
     sets = [() if one.answer is None else one.answer.sense_set for one in grades]
     # A set holds listed senses only.
-    covered = [not set(s).isdisjoint(g.gold) for g, s in zip(grades, sets) if g.gold != (IGNORANCE,)]
+    covered = [
+        not set(s).isdisjoint(g.gold) for g, s in zip(grades, sets) if g.gold != (IGNORANCE,)
+    ]
     answered = [grade for grade in grades if grade.sense is not None]
     listed = [grade for grade, right in zip(grades, top_is_right) if right]
     return {

@@ -61,7 +61,11 @@ def answer_marks(nlp: Language, records: Sequence[Record]) -> list[tuple[Mark, s
     asked = [replace(r, marks=[replace(m, labels=("?",)) for m in r.marks]) for r in records]
     marks = [mark for record in records for mark in record.marks]
     grades = evaluate(nlp, asked) if marks else []
-    return [(mark, one.key or one.sense) for mark, one in zip(marks, grades) if one.sense and not one.withheld]
+    return [
+        (mark, one.key or one.sense)
+        for mark, one in zip(marks, grades)
+        if one.sense and not one.withheld
+    ]
 
 
 class CrossValidation:

@@ -137,7 +137,9 @@ class Terms:
         frame = self.inventory.frames.row(lemma)
         ruled_out = self._limits.rule_out(range(frame.start, frame.stop), tokens.span(start, end))
         # "None of these" alone keeps no target.
-        senses = (out or name == IGNORANCE for out, name in zip(ruled_out, self.inventory.senses[frame]))
+        senses = (
+            out or name == IGNORANCE for out, name in zip(ruled_out, self.inventory.senses[frame])
+        )
         return [True] * len(ruled_out) if all(senses) else ruled_out
 
     def _lemma_of(self, tokens: Tokens, match: Match) -> int | None:

@@ -49,13 +49,18 @@ def name_at(label: str) -> str | None:
     return found and _names_by(1).get(f"{found[1]}-{found[2].replace('s', 'a')}")
 
 
+@cache
+def supersenses() -> frozenset[str]:
+    return frozenset(_names_by(3))
+
+
 def names_by_ili() -> dict[str, str]:
     return _names_by(2)
 
 
 @cache
 def _names_by(column: int) -> dict[str, str]:
-    rows = (line.split("\t", 3) for line in _table()[0])
+    rows = (line.split("\t", 4) for line in _table()[0])
     return {fields[column]: fields[0] for fields in rows}
 
 

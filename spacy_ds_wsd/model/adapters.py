@@ -1,6 +1,5 @@
 """Plug-ins may be any objects with the right methods. Here they get the base classes' defaults."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

@@ -59,7 +59,7 @@ class Packed(NamedTuple):
         masses, ends = decisions.masses.discount(listed), frames.offsets[1:]
         targets = best, *sure, masses.ignorance, decisions.conflict, frames.starts, ends
         cells = decisions.senses, probs, masses.singletons, decisions.in_set
-        return cls(np.array(targets).T, np.array(cells).T)
+        return cls(np.array(targets).T, np.array(cells, dtype=float).T)
 
 
 def answer_of(target: list[float], cells: list[list[float]], names: Sequence[str]) -> Answer:

@@ -62,8 +62,8 @@ class Decisions:
 
     def take(self, targets: Ints) -> "Decisions":
         flat = self.frames.take(targets)[1]
-        by_sense = (one[flat] for one in (self.senses, self.probs, self.in_set))
-        by_target = (one[targets] for one in (self.conflict, self.cutoffs, self.unlisted))
+        by_sense = self.senses[flat], self.probs[flat], self.in_set[flat]
+        by_target = self.conflict[targets], self.cutoffs[targets], self.unlisted[targets]
         return Decisions(self.masses.take(targets), *by_sense, *by_target)
 
     @classmethod
@@ -135,9 +135,8 @@ class Decisions:
     def summed(self, rows: Sequence[int], names: Sequence[str]) -> "Decisions":
         """With one entry for a sense that two readings in those rows share, as *glass* and
         *glasses* may. The likelier reading keeps it."""
-        probs, singletons, in_set = (
-            one.copy() for one in (self.probs, self.masses.singletons, self.in_set)
-        )
+        probs, in_set = self.probs.copy(), self.in_set.copy()
+        singletons = self.masses.singletons.copy()
         kept = np.ones(len(probs), dtype=bool)
         for cells in map(self.frames.row, rows):
             firsts: dict[str, int] = {}

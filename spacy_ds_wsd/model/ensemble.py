@@ -127,7 +127,8 @@ class Ensemble:
     ) -> Decisions:
         fusion = self.fusion(policy.combiner, cheap=cheap)
         frames, groups = evidence.masses.frames, self.inventory.groups.take(contexts.lemmas)
-        verdict, unlisted = fusion(evidence.masses, groups), np.zeros(len(frames))
+        verdict = fusion(evidence.masses, groups)
+        unlisted: Floats = np.zeros(len(frames))
         if policy.combiner.doubts_novelty:
             # A close call shows in the senses' masses, and "*" is left to say that none is meant.
             masses = Masses(frames, verdict.probs, unlisted)

@@ -1,16 +1,13 @@
 """Why a model decided as it did."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..evidence.arrays import Floats, Ints
 from ..evidence.masses import IGNORANCE, Masses
-from ..finders.base import Targets
-from ..views.tokens import Tokens
 from .answers import UNLISTED, answers
-from .ensemble import Policy
 from .tagged_batch import TaggedBatch
 
 MAX_FEATURES = 5

@@ -1,6 +1,5 @@
 """What the sources said of labelled examples that they were not fitted on."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 

@@ -33,8 +33,10 @@ def migrated(stored: Stored) -> Stored | None:
         return None
     meta, own_terms = header["meta"], header["finder"] == "terms"
     frames = Ragged(arrays["inventory/sizes"])
+    slope, shift = meta.pop("platt", (1.0, 0.0))
     calibration = Calibration(
-        *meta.pop("platt", ()),
+        slope,
+        shift,
         miss_share=arrays.pop("allowance", np.ones(1)).item(),
         fit_exponent=meta.pop("heeds_fit", 0.0),
         # It was not trained to withhold answers, so it keeps giving those that it gave.

@@ -34,6 +34,12 @@ class Model:
     def calibration(self) -> Calibration:
         return self.ensemble.calibration
 
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The senses of a user's own terms."""
+        own = self.ensemble.inventory.senses if self.finder.kind == "terms" else ()
+        return frozenset(own) - {IGNORANCE}
+
     def contexts(self, tokens: Tokens, targets: Targets) -> Contexts:
         """One context for each reading of each target."""
         starts, ends = map(targets.readings.spread, (targets.starts, targets.ends))

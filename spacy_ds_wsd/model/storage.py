@@ -21,10 +21,10 @@ from ..lexicon.inventory import Inventory
 from ..sources.base import Revision, Source
 from ..views.contexts import Encoder
 from . import fusion, held_out
-from .ensemble import Ensemble
-from .model import Model
 from .calibration import Calibration
+from .ensemble import Ensemble
 from .migration import Stored, migrated
+from .model import Model
 from .unlisted import SHARED_SIGNS
 
 FORMAT = 2
@@ -90,13 +90,13 @@ def chain_to_files(models: Sequence[Model | None]) -> Files:
     }
 
 
-def chain_from_files(files: Files, rebuild: Rebuild, origin: str) -> list[Any]:
-    """The first may be None, for an untrained component."""
+def chain_from_files(files: Files, rebuild: Rebuild, others: Rebuild, origin: str) -> list[Any]:
+    """The first, which `rebuild` is for, is None for an untrained component."""
     models, own = [from_files(files, rebuild, origin)], files
     while json.loads(own[HEADER]).get("followed"):
         prefix = f"{len(models)}."
         own = {name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)}
-        models.append(from_files(own, rebuild, origin))
+        models.append(from_files(own, others, origin))
     return models
 
 

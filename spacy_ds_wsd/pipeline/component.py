@@ -4,7 +4,8 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import spacy
 from spacy.attrs import IDX, TAG
@@ -31,6 +32,7 @@ from ..model.model import Model
 from ..model.tagged_batch import TaggedBatch
 from ..sources.base import Source
 from ..training.examples import check_training_config, example_records, is_placeholder
+from ..training.inheriting import still_needed, terms_of
 from ..training.settings import TrainingSettings, train_model, upstream_of
 from ..views.contexts import Encoder
 from . import finding
@@ -38,15 +40,16 @@ from .annotation import annotate
 from .bundled import bundled_model, check_model_name
 from .extensions import register_extensions
 from .finding import Chain, in_words
-from .private_strings import OwnStrings, save_only
-from ..evidence.masses import IGNORANCE
 from .languages import language_model
 from .meanings import with_meaning
+from .private_strings import OwnStrings, save_only
 from .scorer import score_senses
 
 
 class SenseDisambiguator(Pipe):
     """Gives each target a sense and a mass function. docs/api.md lists the settings."""
+
+    _alive: ClassVar["WeakSet[SenseDisambiguator]"] = WeakSet()
 
     def __init__(
         self,
@@ -85,10 +88,12 @@ class SenseDisambiguator(Pipe):
         self._own_strings = OwnStrings.of(vocab)
         self._fitted_here = False
         self._warned: set[str] = set()
+        self._alive.add(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()  # a process that unpickles may never have built a pipeline
         self.__dict__.update(state)
+        self._alive.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pipe.__new__, (type(self),), self.__dict__
@@ -128,9 +133,12 @@ class SenseDisambiguator(Pipe):
     @property
     def labels(self) -> tuple[str, ...]:  # type: ignore[override]
         """The senses of a user's own terms."""
-        own = (model for model in self.own if model.finder.kind == "terms")
-        senses = {sense for model in own for sense in model.ensemble.inventory.senses}
-        return tuple(sorted(senses - {IGNORANCE}))
+        return tuple(sorted({label for model in self.own for label in model.labels}))
+
+    @classmethod
+    def has_label(cls, label: str) -> bool:
+        """Whether any component in this process has a sense of this name."""
+        return any(label in model.labels for one in list(cls._alive) for model in one.own)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -147,7 +155,9 @@ class SenseDisambiguator(Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
         batches = self.chain.tag(docs, self.attrs, self.policy)
-        if any(one.model.meta.get("tagged") and not one.tokens.column(TAG).any() for one in batches):
+        if any(
+            one.model.meta.get("tagged") and not one.tokens.column(TAG).any() for one in batches
+        ):
             self._warn_once(
                 "This model was trained with part-of-speech tags, and the text has none, so "
                 "it will be less accurate. Put a tagger before ds_wsd, or train without one."
@@ -229,7 +239,9 @@ class SenseDisambiguator(Pipe):
         trainer = self.settings.trainer(nlp, terms)
         upstream = upstream_of(nlp, self.name, trainer)
         blocks = self.settings.blocks(nlp, self.name)
-        self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks)
+        known = terms_of(self.inherited)
+        self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks, known)
+        self.inherited = still_needed(self.inherited, self.trained)
         self._fitted_here = True
         self.keep_text_out(nlp)
 
@@ -276,6 +288,6 @@ class SenseDisambiguator(Pipe):
 
     def _load(self, files: storage.Files, origin: str) -> "SenseDisambiguator":
         parts = partial(rebuild, sources=self.settings.sources, encoder=self.settings.encoder)
-        self.trained, *self.inherited = storage.chain_from_files(files, parts, origin)
+        self.trained, *self.inherited = storage.chain_from_files(files, parts, rebuild, origin)
         self._fitted_here, self._own_strings = False, OwnStrings.of(self.vocab)
         return self

@@ -28,7 +28,7 @@ STORED = (
 )
 _NAMES = frozenset(STORED)
 
-Key = tuple[str, str, int, None]
+Key = Any  # a tuple, though spaCy's annotations say that keys are strings
 
 
 def key_of(name: str, at: int) -> Key:
@@ -89,7 +89,9 @@ class Pending:
         if (place := self.places.get(at)) is None:
             return {}
         part, (_, _, first, last, *target), start = place
-        cells = np.frombuffer(part.cells).reshape(-1, 4)[start : start + int(target[-1] - target[-2])]
+        cells = np.frombuffer(part.cells).reshape(-1, 4)[
+            start : start + int(target[-1] - target[-2])
+        ]
         answer, finder = answer_of(target, cells.tolist(), part.names), part.finder
         sense, extent = answer.sense_id, {"before": at - int(first), "length": int(last - first)}
         about = {"component": self.component, "lemma": finder.lemma_name(sense), **extent}

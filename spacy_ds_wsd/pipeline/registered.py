@@ -15,9 +15,9 @@ from ..model.adapters import as_view
 from ..model.combiners import Average, Dempster, Learned
 from ..sources.abbreviations import Abbreviations
 from ..sources.cues import Cues, Overlap
-from ..sources.field import Field
 from ..sources.definitions import Definitions
 from ..sources.dense import Dense
+from ..sources.field import Field
 from ..sources.graph_examples import Space
 from ..sources.linear import Linear
 from ..sources.mentions import Mentions

@@ -134,7 +134,8 @@ def set_sense(token: Token, label: str | None) -> None:
     group = doc.spans.get(spans_key_of(target) if target else next(own, DEFAULT_KEY))
     first = token.idx - target["before"] if target else token.idx
     last = first + (target["length"] if target else len(token))
-    place, lemma = doc.char_span(first, last, alignment_mode="expand"), target and target["lemma"]
+    place = doc.char_span(first, last, alignment_mode="expand") or doc[token.i : token.i + 1]
+    lemma = target and target["lemma"]
     if group is not None:
         spans = list(group)
         old = next((span for span in spans if span.start <= token.i < span.end), None)
@@ -147,7 +148,7 @@ def set_sense(token: Token, label: str | None) -> None:
 
 
 def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
-    """spaCy's own class says nothing of its changes, so its size and this token's span are checked."""
+    """spaCy's class tells of no change, so its size and this token's span are checked."""
     doc = token.doc
     seen = _SEEN.setdefault(doc, {}).get(key)
     if seen is not None and seen.group is group and seen.sizes == (len(doc), len(group)):
@@ -164,7 +165,11 @@ def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
     ends = ((span, doc[span.start : span.end]) for span in group)
     if any((a.start_char, a.end_char) != (b.start_char, b.end_char) for a, b in ends):
         _refill(group, places)
-    if carried or (seen is not None and seen.sizes[0] != len(doc)) or places != [*map(_by_characters, group)]:
+    if (
+        carried
+        or (seen is not None and seen.sizes[0] != len(doc))
+        or places != [*map(_by_characters, group)]
+    ):
         follow_tokens(doc)
     follow_labels(doc, key, group)
     spans = {index: at for at, span in enumerate(group) for index in range(span.start, span.end)}
@@ -182,7 +187,7 @@ def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -
     _replace(
         group,
         [
-            Span(doc, placed[at].start, placed[at].end, label, kb_id, span_id=lemma)
+            Span(doc, placed[at].start, placed[at].end, label, kb_id=kb_id, span_id=lemma)
             for at, (_, _, label, lemma, kb_id) in enumerate(spans)
             if at in placed
         ],

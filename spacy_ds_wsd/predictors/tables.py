@@ -46,7 +46,7 @@ class SparseTable(Scorer):
                 at = int(keys.searchsorted(paired))
                 if key in phrases and at < len(keys) and keys[at] == paired:
                     entry = self._entries.row(at)
-                    scores = np.bincount(slots[entry], weights[entry], size)[:size]
+                    scores = np.bincount(slots[entry], weights[entry], size)[:size].astype(float)
                     if per_feature is not None:
                         scores = scores + per_feature[contexts.senses]
                     clues[phrases[key]] = clues.get(phrases[key], 0) + scores
@@ -97,7 +97,7 @@ class SparseTables:
 
     def _look_up(
         self, contexts: Contexts, keys: Sequence[Ints], counts: Ints
-    ) -> tuple[Floats, Floats, Floats]:
+    ) -> tuple[Floats, np.ndarray, np.ndarray]:
         """The sums and numbers of weights, (tables, senses + targets), with one extra slot after
         each frame; and the numbers of known features, (tables, targets)."""
         frames, (n_tables, n_targets) = contexts.frames, (len(self.tables), len(contexts))

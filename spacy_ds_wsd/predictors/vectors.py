@@ -35,7 +35,7 @@ class SenseVectors(Scorer):
 
     def score(self, contexts: Contexts) -> Scores:
         queries = self.queries(contexts)
-        informed = queries.any(axis=1)
+        informed = np.count_nonzero(queries, axis=1) > 0
         if self.known is not None:
             informed &= self.known.take(contexts.lemmas)
         elif self.rows is None and self.scales is not None:

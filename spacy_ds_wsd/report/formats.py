@@ -18,15 +18,17 @@ from ..corpora.records import Record
 from ..corpora.writing import write_table
 from ..errors import ConfigError
 from ..evidence.masses import IGNORANCE
+from ..model.answers import TIED, UNLISTED, UNSURE
 from ..outputs import OutputFile, text_output
 from ..training.upstream import Upstream
 from .all_words_output import key_text, tagged_records, write_corpus
 from .tagged_page import Shown, explained_documents, tagged_page
 
 CONTEXT_CHARS = 40
+_REASONS = {UNLISTED: "none of the listed senses", TIED: "a tie", UNSURE: "below --min-confidence"}
 COLUMNS = (
     *("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context"),
-    *("definition", "synonyms"),
+    *("definition", "synonyms", "reason"),
 )
 
 
@@ -87,7 +89,10 @@ def table_text(nlp: Language, records: Sequence[Record]) -> str:
             row["sense"] or "?",
             f"{row['confidence']:.2f}",
             f"{row['ignorance']:.2f}",
-            " ".join(filter(None, (row["definition"], row["synonyms"] and f"({row['synonyms']})"))),
+            _REASONS.get(row.get("reason", ""))
+            or " ".join(
+                filter(None, (row["definition"], row["synonyms"] and f"({row['synonyms']})"))
+            ),
         )
         for row in target_rows(nlp, records)
     )

@@ -84,7 +84,9 @@ def why(explanation: Explanation, heard: Sequence[Opinion], lemma: str) -> str:
 
 
 def why_no_answer(explanation: Explanation, min_confidence: float) -> str:
-    best, chance = next(iter(explanation.probs.items()))
+    best, chance = next(iter(explanation.probs)), explanation.confidence
+    if explanation.reason:
+        return f"There is no answer, as {explanation.reason}. The nearest is {_quoted(best)}."
     if chance >= min_confidence:
         return f"There is no answer, for lack of evidence. Its best guess is {_quoted(best)}."
     return (

@@ -72,6 +72,8 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             f"In raw text, {percent(summary['found'])}% of the targets are found, and "
             f"{percent(summary['end_to_end'])}% get the right sense."
         )
+    if summary["withheld"]:
+        print(f"Right answers withheld as none of the senses: {percent(summary['withheld'])}%")
     if summary["answered"] < 1:
         print(f"Unanswered, and counted as wrong: {percent(1 - summary['answered'])}%")
         if summary["precision"] is not None:

@@ -5,7 +5,6 @@ from ..evaluation.grading import MOST_FREQUENT
 _PLAIN = {
     MOST_FREQUENT: ("Most frequent sense", "Always answers the term's commonest sense."),
     "prior": ("Overall frequency", "Each sense's share of the labels, whatever the context."),
-    "rank": ("Overall frequency", "WordNet's order of senses, whatever the context."),
     "frequency": ("Overall frequency", "Each sense's share in SemCor and in present-day text."),
     "convolutions": ("The context", "A small network over nearby words, the sentence and topic."),
     "transformer": ("The sentence's meaning", "How well a transformer finds each sense to fit."),
@@ -31,10 +30,6 @@ _PLAIN = {
     "propagation": ("Similar examples", "Labels spread to it through unlabelled text."),
     "encoder": ("The sentence's meaning", "A classifier over a transformer's reading of it."),
     "encoder_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
-    "synset_centroids": ("Likeness to examples", "How near a transformer puts it to each sense."),
-    "gloss_topic": ("The topic", "How well the passage's words fit each sense's definition."),
-    "gloss_projection": ("Likeness to the definition", "As a transformer reads the two."),
-    "patterns": ("Neighbouring words", "How well the words beside it fit each kind of sense."),
 }
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
-from ..views.contexts import Contexts
 from ..learn.linear import unit
+from ..views.contexts import Contexts
 from .base import Revised, Revision
 
 # These were chosen on English and Spanish.

@@ -13,13 +13,12 @@ import numpy as np
 from spacy.attrs import IS_STOP, LOWER
 
 from ..evidence.arrays import Arrays, Floats, Ints
-from ..evidence.masses import Masses
 from ..evidence.ragged import Ragged
 from ..evidence.shapes import Shapes
 from ..learn.linear import sums_by, unit
+from ..predictors.vectors import SenseVectors
 from ..views.contexts import Contexts, Encoder
 from ..views.static_vectors import FAR, QUIET_LENGTH, vocabulary
-from ..predictors.vectors import SenseVectors
 from .base import Descriptions, Source, Training
 from .prior import sense_counts
 from .wordings import reworded

@@ -7,11 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats
-from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..learn.linear import fit_ridge, unit
-from ..views.contexts import Contexts
 from ..predictors.vectors import SenseVectors
+from ..views.contexts import Contexts
 from .base import Source, Training, rows_by_lemma
 
 # Turns outputs between 0 and 1 into rough log odds, for the combiners that do not fit a scale.

@@ -65,7 +65,7 @@ def field_of(training: Training) -> tuple[Floats, Bools]:
     inventory = training.contexts.inventory
     frames, width = inventory.frames, vocabulary().vectors.shape[1]
     senses = np.zeros((frames.total, width), dtype=np.float32) + _STATIC.described(training)
-    described = senses.any(axis=1)
+    described = np.count_nonzero(senses, axis=1) > 0
     terms = (frames.sum(senses.T) / np.maximum(frames.sum(described * 1), 1)).T  # (lemmas, width)
     total, count = terms.sum(axis=0), terms.any(axis=1).sum()
     pairs = total @ total - np.vecdot(terms, terms).sum()

@@ -11,9 +11,9 @@ from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.shapes import Shapes
 from ..learn.linear import UNSEEN_MARGIN, fit_binary_svm
 from ..learn.table import TABLE_SHAPES, weight_table
+from ..predictors.tables import SparseTable
 from ..views.contexts import Contexts
 from ..views.features import View, features_of
-from ..predictors.tables import SparseTable
 from .base import Source, Training, attrs_of
 
 # Turns margins into rough log odds, for the combiners that do not fit a scale.

@@ -13,8 +13,8 @@ import numpy as np
 from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
-from ..views.contexts import Contexts
 from ..learn.linear import logit, sigmoid
+from ..views.contexts import Contexts
 from .base import Revised, Revision, Training
 from .prior import sense_counts
 
@@ -51,7 +51,9 @@ class MentionsReviser:
         # Whether a listed sense is meant at all is as stable, so its log odds near their mean.
         own = logit(unlisted)
         mean = (np.bincount(groups, own) / np.bincount(groups))[groups]
-        return Revised(evidence, np.where(repeated, sigmoid(own + loyalty * (mean - own)), unlisted))
+        return Revised(
+            evidence, np.where(repeated, sigmoid(own + loyalty * (mean - own)), unlisted)
+        )
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
 from ..evidence.arrays import Arrays
-from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
 from ..learn.naive_bayes import fit_naive_bayes
 from ..learn.table import TABLE_SHAPES
-from ..views.contexts import Contexts
-from ..views.features import View
 from ..predictors.tables import SparseTable
+from ..views.features import View
 from .base import Source, Training, attrs_of
 
 

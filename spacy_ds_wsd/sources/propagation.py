@@ -10,18 +10,18 @@ import numpy as np
 
 from ..errors import WsdWarning
 from ..evidence.arrays import Arrays, Ints
+from ..evidence.ragged import Ragged
 from ..evidence.shapes import Shapes
 from ..learn.distances import DISTANCES
+from ..learn.naive_bayes import fit_naive_bayes
+from ..predictors.tables import SparseTable
 from ..views.contexts import Contexts
+from ..views.features import Features
 from .base import Source, Training, attrs_of, rows_by_lemma
 from .graph_examples import GraphExamples, Space
 from .guesses import lexicon_predictor, surest
 from .naive_bayes import NaiveBayes
 from .sense_graph import SenseGraph
-from ..predictors.tables import SparseTable
-from ..evidence.ragged import Ragged
-from ..learn.naive_bayes import fit_naive_bayes
-from ..views.features import Features
 
 SMOOTHING = 30.0
 # Overlapping views count the same evidence several times. This gives rough log odds.

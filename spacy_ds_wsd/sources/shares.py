@@ -11,9 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..evidence.arrays import Arrays, Floats
-from ..evidence.masses import Masses
 from ..evidence.shapes import Shapes
-from ..views.contexts import Contexts
 from ..predictors.prior import SensePrior
 from .base import Correction, Training
 from .prior import sense_counts

@@ -50,7 +50,9 @@ def fit(
     """folds: each example's, or `NEVER_HELD_OUT`. judged: those that the combiner is fitted on."""
     fused = {name: one for name, one in sources.items() if not isinstance(one, Revision)}
     prepared = {
-        name: Fitted(one, supplied.arrays[name]) if name in supplied.arrays else one.prepare(training)
+        name: Fitted(one, supplied.arrays[name])
+        if name in supplied.arrays
+        else one.prepare(training)
         for name, one in sources.items()
         if not isinstance(one, Correction)
     }
@@ -94,6 +96,7 @@ def _hold_out(
     singletons, support = np.zeros((2, len(sources), frames.total))  # (sources, senses)
     ignorance = np.ones((len(sources), len(frames)))  # (sources, examples)
     heard = {at: prepared[name] for at, name in enumerate(sources) if name in prepared}
+    speakers = np.array(list(heard))
     # A sense with a single example is unknown to its own fold, unless the lexicon describes it.
     lexicon = training.lexicon
     answerable = np.array([bool(lexicon and lexicon.describe(s)) for s in senses[judged]], bool)
@@ -105,9 +108,12 @@ def _hold_out(
         left_out = training.contexts.take(np.flatnonzero(folds == fold))
         seen = replace(training.take(rest), held_out=left_out)
         panel = Panel([as_predictor(one.load(one.fit(seen))) for one in heard.values()])
-        cells = np.ix_(list(heard), frames.take(rows)[1])
+        cells = np.ix_(speakers, frames.take(rows)[1])
         masses, support[cells] = panel(contexts.take(rows))
-        singletons[cells], ignorance[np.ix_(list(heard), rows)] = masses.singletons, masses.ignorance
+        singletons[cells], ignorance[np.ix_(speakers, rows)] = (
+            masses.singletons,
+            masses.ignorance,
+        )
         answerable[rows] |= np.isin(senses[judged[rows]], senses[rest])
     return HeldOut(
         Masses(frames, singletons, ignorance),

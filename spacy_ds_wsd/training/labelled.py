@@ -27,7 +27,6 @@ from ..views.tokens import Tokens
 from .term_forms import Inflect
 
 
-
 def form_of(tokens: Iterable[Token]) -> Form:
     return tuple(filter(None, (plain_spelling(one.lower_) for one in tokens if not one.is_space)))
 

@@ -9,21 +9,20 @@ from safetensors.numpy import load
 
 from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import block
+from ..evidence.arrays import Arrays
 from ..finders.lemmas import LemmaFinder
 from ..lexicon.keys import split_entry
 from ..lexicon.linked import LinkedLexicon
 from ..lexicon.word_lists import lookup_key
-from ..model.ensemble import Ensemble
+from ..model.calibration import Calibration
 from ..model.held_out import HeldOut
 from ..model.model import Model
 from ..sources.base import Source, Training
 from ..sources.glosses import stored_directions
-from ..model.calibration import Calibration
-from .fitting import Supplied, fit
-from ..evidence.arrays import Arrays
 from ..views.contexts import Contexts
 from ..views.encoder import OnnxEncoder
 from ..views.tokens import Tokens
+from .fitting import Supplied, fit
 from .function_words import function_words
 from .synset_vectors import synset_vectors
 

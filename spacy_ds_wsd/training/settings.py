@@ -11,14 +11,13 @@ from spacy.tokens import Doc
 from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import Block, source_blocks
 from ..corpora.locate import fold_label
-from ..corpora.nltk_data import fetch_corpus, open_corpus
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..finders.terms import Terms
-from ..lexicon.database import WordNet
 from ..lexicon.glossary import Term
 from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
+from ..lexicon.spelling import term_key
 from ..model.model import Model
 from ..progress import track
 from ..sources.base import Source
@@ -26,7 +25,7 @@ from ..views.contexts import Encoder
 from ..views.encoder import OnnxEncoder
 from ..views.multilingual import MULTILINGUAL
 from .examples import check_tags
-from .trainer import Trainer
+from .trainer import NO_LABELS, Trainer
 from .upstream import Upstream
 
 
@@ -94,9 +93,16 @@ def train_model(
     records: Iterable[Record],
     unlabelled: Iterable[str] | None,
     blocks: dict[str, Block] | None,
+    known: Sequence[Term] = (),
 ) -> Model:
-    """Fit on prepared records."""
-    labelled = trainer.gather(records)
+    """Fit on prepared records. known: a base's terms. Those that are labelled keep their senses."""
+    listed = {term_key(term.lemma) for term in trainer.terms}
+    known = [term for term in known if term_key(term.lemma) not in listed]
+    labelled = replace(trainer, terms=[*trainer.terms, *known]).gather(records)
+    lemmas = {mark.lemma for mark in labelled.marks}
+    trainer = replace(trainer, terms=[*trainer.terms, *(t for t in known if t.lemma in lemmas)])
+    if not (len(labelled) or trainer.terms):
+        raise DataError(NO_LABELS.format(key=trainer.spans_key))
     for place, problem in trainer.stray_marks(labelled):
         raise DataError(f"{place}: {problem}")
     check_tags(labelled.tokens.docs, upstream)

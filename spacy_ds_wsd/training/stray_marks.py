@@ -34,7 +34,9 @@ def stray_marks(
         lemma, rare, empty = pair[1], counts[pair] < OFTEN, _is_empty(span)
         if alike[pair]:
             # With no lemma in the data, the word became a term of its own.
-            others = owners[mark.labels[0]] - {lemma} if empty and rare and pair not in known else ()
+            others = (
+                owners[mark.labels[0]] - {lemma} if empty and rare and pair not in known else ()
+            )
             meant = next((one for one in sorted(others) if _occurs(one, span)), None)
         elif lemma in real:
             meant = lemma if rare or empty else None
@@ -58,7 +60,9 @@ def _resembles(span: Span, lemma: str, forms_of: Callable[[str], Iterable[str]])
     short, long = sorted(letters, key=len)
     rest = iter(long)
     abbreviates = short[:1] == long[:1] and all(letter in rest for letter in short)
-    related = text[:2] == name[:2] or short in long or SequenceMatcher(None, text, name).ratio() >= 0.5
+    related = (
+        text[:2] == name[:2] or short in long or SequenceMatcher(None, text, name).ratio() >= 0.5
+    )
     return abbreviates or related
 
 

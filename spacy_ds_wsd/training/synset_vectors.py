@@ -24,7 +24,9 @@ NAMES, EXAMPLE = 0.15, 0.7  # what the synset's words, and each example, count b
 CENTRE_GLOSSES = 5000
 
 
-def synset_vectors(lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> tuple[Ints, Floats, Floats]:
+def synset_vectors(
+    lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path
+) -> tuple[Ints, Floats, Floats]:
     """Each sense id's row; the rows' unit vectors; and the centre that they are taken around."""
     senses = lexicon.inventory.senses
     listed = list(dict.fromkeys(senses))

@@ -13,6 +13,7 @@ from spacy.util import minibatch
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
 from ..evidence.arrays import Bools, Ints
+from ..evidence.masses import IGNORANCE
 from ..finders.cutting import found_in
 from ..finders.terms import Terms
 from ..lexicon.base import Form, Lexicon
@@ -22,17 +23,16 @@ from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
 from ..model.model import Model
 from ..sources.base import Correction, Descriptions, Hint, Revision, Source, Training, attrs_of
-from .stray_marks import stray_marks
-from .unlisted import with_unlisted
-from ..evidence.masses import IGNORANCE
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
 from .descriptions import describe_senses, renumbered
 from .fitting import Supplied, fit
 from .folds import inner_folds
 from .labelled import Labelled, form_of
+from .stray_marks import stray_marks
 from .term_forms import learn_terms
 from .trust import learned_trust
+from .unlisted import with_unlisted
 
 NO_LABELS = (
     "The training data has no sense labels. They are expected in `doc.spans[{key!r}]` of each "

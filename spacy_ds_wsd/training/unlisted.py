@@ -94,7 +94,8 @@ def _corrected(prior: Floats, lemmas: Ints, log_odds: Floats) -> Floats:
         found = sigmoid(ratios + (prior + shift)[lemmas]).sum()
         usual = PRIOR_OCCURRENCES * sigmoid(prior).mean()
         shift += logit((found + usual) / (len(lemmas) + PRIOR_OCCURRENCES)) - logit(
-            (expected @ counts + PRIOR_OCCURRENCES * expected.mean()) / (len(lemmas) + PRIOR_OCCURRENCES)
+            (expected @ counts + PRIOR_OCCURRENCES * expected.mean())
+            / (len(lemmas) + PRIOR_OCCURRENCES)
         )
     shares = expected
     for _ in range(ROUNDS):

@@ -44,7 +44,9 @@ class Assessment:
     def answer(self, row: int) -> Answer | None:
         if self.decisions is None or self.places[row] < 0:
             return None
-        return next(answers(self.decisions.take(self.places[[row]]), self.senses, Policy(Learned())))
+        return next(
+            answers(self.decisions.take(self.places[[row]]), self.senses, Policy(Learned()))
+        )
 
     def reason(self, row: int) -> str:
         """Why a row is worth a label, in the user's words."""
@@ -87,7 +89,10 @@ class Advisor:
         lemmas = np.full(len(pool), -1)
         for name, rows in pool.by_lemma.items():
             # A model that has met one sense is sure of it, which says nothing of the others.
-            if name in inventory.index and len({*inventory.senses_of(inventory.index[name])} - {IGNORANCE}) > 1:
+            if (
+                name in inventory.index
+                and len({*inventory.senses_of(inventory.index[name])} - {IGNORANCE}) > 1
+            ):
                 lemmas[rows] = inventory.index[name]
         known = np.flatnonzero(lemmas >= 0)
         if not len(known):

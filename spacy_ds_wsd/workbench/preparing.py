@@ -13,8 +13,8 @@ from ..errors import ConfigError, DataError, ModelError, WsdWarning
 from ..finders.terms import Terms
 from ..lexicon.glossary import SenseEntry, Term
 from ..loading import component_of
-from ..model.model import Model
 from ..sources.base import attrs_of
+from ..training.inheriting import terms_of
 from ..training.labelled import Labelled
 from ..training.trainer import Trainer
 from ..training.upstream import Upstream
@@ -36,7 +36,9 @@ def prepare(
     the texts are searched for just those, which may be new.
     """
     wsd = component_of(nlp)
-    trainer = wsd.settings.trainer(nlp, terms if wsd.trained is None else _terms_of(wsd.trained))
+    if wsd.trained is not None and not (terms := terms_of([wsd.trained])):
+        raise ModelError("That model has no terms of its own. Name some with --term instead.")
+    trainer = wsd.settings.trainer(nlp, terms)
     marked = [record for record in labelled if record.marks]
     if not (marked or only or trainer.terms):
         raise ConfigError("Say which terms to look for, with --term, --inventory or --labelled.")
@@ -81,21 +83,6 @@ def prepare(
     marked = [replace(record, marks=[next(named) for _ in record.marks]) for record in marked]
     encoder = trainer.encoder if wsd.trained is None else wsd.trained.encoder
     return Advisor(Pool.of([*marked, *found], attrs, encoder), trainer, wsd.policy), labels
-
-
-def _terms_of(model: Model) -> list[Term]:
-    finder = model.finder
-    if not isinstance(finder, Terms):
-        raise ModelError("That model has no terms of its own. Name some with --term instead.")
-    inventory = finder.inventory
-    return [
-        Term(
-            lemma,
-            (lemma, *(" ".join(form) for form, lemmas in finder.forms if lemmas[0] == index)),
-            tuple(map(SenseEntry, inventory.senses_of(index))),
-        )
-        for index, lemma in enumerate(inventory.lemmas)
-    ]
 
 
 def _finder(trainer: Trainer, known: Labelled) -> Terms:

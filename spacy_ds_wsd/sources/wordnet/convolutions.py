@@ -14,10 +14,10 @@ from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.ragged import Ragged
 from ...evidence.shapes import Shapes
 from ...learn.index import KeyIndex
-from ...views.features import hash_keys
-from . import queries
-from ..base import Source
 from ...predictors.vectors import SenseVectors
+from ...views.features import hash_keys
+from ..base import Source
+from . import queries
 from .queries import Network, Page
 
 # Each convolution reads a word and those this far to its left and right.

@@ -10,12 +10,11 @@ import numpy as np
 from spacy.attrs import LOWER
 
 from ...evidence.arrays import Arrays, Floats, Ints
-from ...evidence.masses import Masses
 from ...evidence.ragged import Ragged
+from ...predictors.vectors import SenseVectors
 from ...views.contexts import Contexts
 from ...views.tokens import Tokens
 from ...views.word_sets import WordSet
-from ...predictors.vectors import SenseVectors
 
 # Sense `i` has the vector `senses[rows[i]] * senses_scale`.
 SHAPES = {

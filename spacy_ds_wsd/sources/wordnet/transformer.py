@@ -15,6 +15,7 @@ from spacy.attrs import LOWER
 
 from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.shapes import Shapes
+from ...predictors.vectors import SenseVectors
 from ...views.encoder import (
     CACHED_WORDS,
     MAX_WORD_CHARS,
@@ -22,9 +23,8 @@ from ...views.encoder import (
     open_graph,
     open_tokenizer,
 )
-from . import queries
 from ..base import Source
-from ...predictors.vectors import SenseVectors
+from . import queries
 from .queries import Network, Page
 
 # Short sentences are read together, up to this many words.
