@@ -15,9 +15,8 @@ DS_WSD = (sys.executable, "-m", "spacy_ds_wsd")
 
 
 @contextmanager
-def label_server(*arguments: Any, port: int = 0) -> Iterator[tuple[subprocess.Popen[str], str]]:
-    """Yield the process and its page's address."""
-    command = [*DS_WSD, "label", *map(str, arguments), "--port", str(port)]
+def label_page(*arguments: Any, size: tuple[int, int] = LAPTOP) -> Iterator[Browser]:
+    command = [*DS_WSD, "label", *map(str, arguments), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = ""
@@ -26,17 +25,12 @@ def label_server(*arguments: Any, port: int = 0) -> Iterator[tuple[subprocess.Po
                     break
             else:
                 raise WsdError(f"The server did not start. {line.strip()}")
-            yield server, address[0]
+            with open_browser("chromium") as page:
+                page.open(address[0], size)
+                page.until(lambda: page.text("#text"))
+                yield page
         finally:
             server.kill()
-
-
-@contextmanager
-def label_page(*arguments: Any, size: tuple[int, int] = LAPTOP) -> Iterator[Browser]:
-    with label_server(*arguments) as (_, address), open_browser("chromium") as page:
-        page.open(address, size)
-        page.until(lambda: page.text("#text"))
-        yield page
 
 
 def line_shown(page: Browser) -> int:

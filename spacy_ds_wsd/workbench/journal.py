@@ -1,31 +1,30 @@
 """The file of answers: JSONL that `train` reads, and that is on disk after every change.
 
-The file is the only record. It is never held open, and it is read again before each change, so
-other programs may edit or replace it at any time.
+Other programs may edit or replace the file at any time, so it is never held open, and is read
+again before each change. Comparing it with the `AnswerLog` shows what such an edit has lost.
 """
 
-import json
-import os
 import sys
-import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from ..corpora.records import Record
-from ..errors import ConfigError, DataError, WsdWarning
-from ..files import atomic_file
+from ..errors import ConfigError, DataError
+from .answer_log import AnswerLog, Logged
+from .durable import append, rewrite
 from .entries import Edit, Entry, digest, example_id, line_of, read_line, relabelled
+
+_REPEAT = "+"
 
 
 class Journal:
     """entries: by id, in the file's order. A repeated example's id has a "+" for each repeat.
 
-    missing: entries that an outside edit removed, as an editor does that saves an old copy.
-    They are also added to the file `rescue`.
-    successors: for an entry whose text an outside edit changed, its earlier id.
+    problems: why each unreadable line is so.
+    lost: by id, the edits that would bring the file back to what the log says.
+    rescue: the log's path.
     """
 
     def __init__(self, path: Path) -> None:
@@ -33,19 +32,19 @@ class Journal:
             raise ConfigError(f"{path}: answers are saved as JSONL. Name a .jsonl file.")
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path = path
-        self.rescue = path.with_name(f".{path.stem}.removed.jsonl")
         self.entries: dict[str, Entry] = {}
-        self.missing: dict[str, Entry] = {}
-        self.successors: dict[str, str] = {}
+        self.problems: list[str] = []
+        self.lost: dict[str, Edit] = {}
         self._parsed: dict[bytes, tuple[Record | DataError, list[str]]] = {}
         with ExitStack() as stack:
             self._claim(stack)
             if not path.exists():
                 stack.callback(self._remove_if_empty)
-            _append(path, b"")  # fails now if answers could not be saved
+            append(path, b"")  # fails now if answers could not be saved
+            self._log = AnswerLog(path)
+            self.rescue = self._log.path
             self._take(path.read_bytes())
-            self._drop_unfinished_line()
-            if self.problems:
+            if self._is_mostly_unreadable:
                 raise DataError(self.problems[0])
             self._cleanup = stack.pop_all()
 
@@ -55,32 +54,31 @@ class Journal:
         by_line = {entry.line: entry.record for entry in self.entries.values()}
         return [replace(one, place=f"{self.path}:{line + 1}") for line, one in by_line.items()]
 
+    @property
+    def missing(self) -> list[Edit]:
+        """The lost answers that can be put back. Any might be on an unreadable line, so they
+        wait until there is none."""
+        return [] if self.problems else list(self.lost.values())
+
+    @property
+    def _is_mostly_unreadable(self) -> bool:
+        """As some other kind of file is, which must be left alone."""
+        return len(self.problems) > len(self.entries)
+
     def refresh(self) -> None:
         """Read the file again, in case something else has changed it."""
         try:
             content = self.path.read_bytes()
         except FileNotFoundError:
             content = b""
-        if content == self._content:
-            return
-        earlier = self.entries
-        self._take(content)
-        old, new = list(earlier), list(self.entries)
-        for kind, first, end, start, stop in SequenceMatcher(None, old, new).get_opcodes():
-            if kind == "replace":
-                gone = (name for name in old[first:end] if name not in self.entries)
-                come = (name for name in new[start:stop] if name not in earlier)
-                self.successors |= dict(zip(come, gone))
-        kept = {*new, *(self.successors.get(name) for name in new)}
-        lost = {name: entry for name, entry in earlier.items() if name not in kept}
-        self.missing = {n: one for n, one in (self.missing | lost).items() if n not in kept}
-        if lost:
-            alone = (replace(entry.record, marks=[entry.mark]) for entry in lost.values())
-            _append(self.rescue, b"".join(map(line_of, alone)))
+        if content != self._content:
+            self._take(content)
 
     def apply(self, edits: Sequence[Edit]) -> None:
         """Make all the edits or none. Other lines keep their bytes."""
-        if len(self.problems) > len(self.entries):
+        # An example that the file once held may be on an unreadable line.
+        could_repeat = any(edit.before is None and edit.id in self._log.latest for edit in edits)
+        if self._is_mostly_unreadable or (self.problems and could_repeat):
             raise DataError(f"That was not saved. Mend the file first. {self.problems[0]}")
         lines, added = list(self._lines), b""
         for edit in edits:
@@ -94,17 +92,27 @@ class Journal:
                 lines[entry.line] = relabelled(lines[entry.line], entry.mark, edit.after)
         kept = b"".join(lines)
         if added and kept and not kept.endswith((b"\n", b"\r")):
-            added = b"\n" + added
-        if kept == self._content:
-            _append(self.path, added)
-            self._take(kept + added)
-        else:
-            self._replace(kept + added)
-        self.missing = {name: one for name, one in self.missing.items() if name not in self.entries}
+            kept += b"\n"
+        with self._log.adding({edit.id: self._logged(edit) for edit in edits}):
+            if lines == self._lines:
+                append(self.path, added)
+            else:
+                rewrite(self.path, kept + added)
+        self._take(kept + added)
+
+    def accept_losses(self) -> None:
+        """Take the file as it is. The log keeps the earlier answers, but stops offering them."""
+        self._log.add({one.id: Logged(one.record, one.mark, one.before) for one in self.missing})
+        self._compare()
 
     def close(self) -> None:
         with self._cleanup, suppress(OSError):
-            self.refresh()  # rescues what an edit has just removed
+            self.refresh()  # so that the command can warn of what an edit has just lost
+
+    def _logged(self, edit: Edit) -> Logged:
+        earlier = self._log.latest.get(edit.id)
+        corrected = earlier is not None and (earlier.corrected or earlier.labels != edit.after)
+        return Logged(edit.record, edit.mark, edit.after, corrected)
 
     def _take(self, content: bytes) -> None:
         self._content, self._lines = content, content.splitlines(keepends=True)
@@ -118,14 +126,34 @@ class Journal:
                 continue
             for name, mark in zip(names, record.marks):
                 while name in self.entries:
-                    name += "+"
+                    name += _REPEAT
                 self.entries[name] = Entry(record, mark, number)
+        self._compare()
 
-    def _replace(self, content: bytes) -> None:
-        with atomic_file(self.path) as draft:
-            draft.write_bytes(content)
-        _flush_folder(self.path)
-        self._take(content)
+    def _compare(self) -> None:
+        """Find what the file has lost, and log what an editor has added or changed in it.
+
+        No old copy can hold another label for an answer that the page never corrected, so a new
+        label there was typed on purpose.
+        """
+        latest, typed = self._log.latest, {}
+        self.lost = {
+            name: Edit(name, one.record, one.mark, None, one.labels)
+            for name, one in latest.items()
+            if name not in self.entries and one.labels is not None and not name.endswith(_REPEAT)
+        }
+        for name, entry in self.entries.items():
+            logged, labels = latest.get(name), entry.mark.labels
+            if logged and logged.labels == labels:
+                continue
+            # Taking an answer out again takes its whole line.
+            can_revert = logged and (logged.labels is not None or len(entry.record.marks) == 1)
+            if logged and logged.corrected and can_revert:
+                self.lost[name] = Edit(name, entry.record, entry.mark, labels, logged.labels)
+            else:
+                typed[name] = Logged(entry.record, entry.mark, labels)
+        if not self._is_mostly_unreadable:
+            self._log.add(typed)
 
     def _claim(self, stack: ExitStack) -> None:
         """Two servers could each replace the file at once. The lock is a file of its own, as
@@ -146,46 +174,9 @@ class Journal:
         if self.path.is_file() and not self.path.stat().st_size:
             self.path.unlink()
 
-    def _drop_unfinished_line(self) -> None:
-        """One that a crash cut short. The page never called it saved."""
-        last, opening = self._content.rpartition(b"\n")[2], b'{"text": "'
-        if not last or b"\r" in last or not (last.startswith(opening) or opening.startswith(last)):
-            return
-        try:
-            json.loads(last)
-        except ValueError:
-            self._replace(self._content.removesuffix(last))
-            warnings.warn(
-                f"{self.path}: dropped an unfinished last line.", WsdWarning, stacklevel=3
-            )
-
 
 def _parse(line: bytes) -> tuple[Record | DataError, list[str]]:
     record = read_line(line)
     if isinstance(record, DataError):
         return record, []
     return record, [example_id(record.text, mark) for mark in record.marks]
-
-
-def _append(path: Path, data: bytes) -> None:
-    with path.open("ab", buffering=0) as file:
-        size = file.seek(0, os.SEEK_END)
-        try:
-            while data:
-                data = data[file.write(data) :]
-            os.fsync(file.fileno())
-        except OSError:
-            file.truncate(size)  # half a line would spoil the next answer too
-            raise
-    if not size:
-        _flush_folder(path)
-
-
-def _flush_folder(path: Path) -> None:
-    """A new file outlasts a power cut only once its folder is on disk."""
-    if sys.platform != "win32":
-        folder = os.open(path.resolve().parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -1,6 +1,5 @@
 """A person's run of answers: what they can do, and which example comes next."""
 
-import secrets
 from collections import defaultdict
 from functools import cached_property
 from itertools import chain, islice
@@ -28,9 +27,6 @@ class Labelling:
 
     def __init__(self, advisor: Advisor, labels: Labels, journal: Journal) -> None:
         self.advisor, self.pool, self.journal = advisor, advisor.pool, journal
-        # Rows are numbered afresh by each run, so a request that names one must name the run.
-        self.run = secrets.token_hex(8)
-        self.revision = 0
         self.steps = Steps(journal)
         rows, others = list(labels), len(labels) - len(journal.entries)
         self._elsewhere = {row: labels[row] for row in rows[:others]}
@@ -38,7 +34,7 @@ class Labelling:
         by_term = ((self.pool.lemma(row), given) for row, given in self._elsewhere.items())
         self.senses = Senses(advisor.trainer.terms, by_term)
         self._read_journal()
-        self.refitter = Refitter(advisor, self.labels)
+        self.refitter = Refitter(advisor, self._settled)
         self._undone_rows: list[int] = []  # they come first, the latest one before the others
         self._spare_rows: list[int] = []
         self.current: int | None = self._next_row()
@@ -52,14 +48,6 @@ class Labelling:
             if self.journal.digest != earlier:
                 self.steps.forget_done()
                 self._follow_journal()
-
-    def expect(self, run: object, row: object) -> str | None:
-        """The current example's id, if it is that row of that run."""
-        if run != self.run:
-            raise OutOfStep("The server was restarted. Here is its current example.")
-        if row != self.current:
-            raise OutOfStep("That example was answered elsewhere. Here is the current one.")
-        return None if self.current is None else self.id_of(self.current)
 
     def answer(self, name: str, label: str | None) -> None:
         """Label an example, or with None skip it. It may be from an earlier run's page."""
@@ -101,11 +89,15 @@ class Labelling:
             self._do(Step("rename", edits, ((old,), (new,))))
 
     def restore(self) -> None:
-        """Put back the answers that an outside edit removed."""
-        if not (missing := self.journal.missing.items()):
-            raise DataError("No answer is missing.")
-        edits = [Edit(name, one.record, one.mark, None, one.mark.labels) for name, one in missing]
+        """Put back the answers that an outside edit removed or reverted."""
+        if not (edits := self.journal.missing):
+            raise DataError(next(iter(self.journal.problems), "No answer is missing."))
         self._do(Step("restore", edits))
+
+    def dismiss(self) -> None:
+        """Keep that edit. The examples that it removed may be asked about again."""
+        self.journal.accept_losses()
+        self._follow_journal()
 
     def undo(self) -> None:
         """An answer that is taken back is asked for again."""
@@ -134,8 +126,7 @@ class Labelling:
         """None for an example that was added to the file from outside this run's text."""
         if name not in self._rows:
             rows = self._by_surroundings.get(name.partition("-")[0], ())
-            earlier = self._rows.get(self.journal.successors.get(name, ""))
-            self._rows[name] = next((row for row in rows if self.id_of(row) == name), earlier)
+            self._rows[name] = next((row for row in rows if self.id_of(row) == name), None)
         return self._rows[name]
 
     def term_of(self, name: str, record: Record, mark: Mark) -> str:
@@ -159,16 +150,18 @@ class Labelling:
 
     def _follow_journal(self) -> None:
         self._read_journal()
-        self.revision += 1
         if self.current is None or not self.is_open[self.pool.originals[self.current]]:
             self.current = self._next_row()
-        self.refitter.follow(self.labels)
+        self.refitter.follow(self._settled)
 
     def _read_journal(self) -> None:
         entries = self.journal.entries.items()
         rows = ((self.row_of(name), entry.mark.labels) for name, entry in entries)
         self.labels = self._elsewhere | {row: given for row, given in rows if row is not None}
-        self.is_open = self.pool.still_open(self.labels)
+        # A lost answer can be put back, so its example is passed over like a skipped one.
+        lost = map(self.row_of, self.journal.lost)
+        self._settled: Labels = {row: () for row in lost if row is not None} | self.labels
+        self.is_open = self.pool.still_open(self._settled)
         self.senses.count(
             (self.term_of(name, one.record, one.mark), one.mark.labels) for name, one in entries
         )
@@ -178,7 +171,7 @@ class Labelling:
         for row in chain(reversed(self._undone_rows), advice.queue, self._spare_rows):
             if self.is_open[self.pool.originals[row]]:
                 return row
-        self._spare_rows = list(islice(self.advisor.rank(advice.assessment, self.labels), 5))
+        self._spare_rows = list(islice(self.advisor.rank(advice.assessment, self._settled), 5))
         return next(iter(self._spare_rows), None)
 
 

@@ -22,10 +22,8 @@ def state(labelling: Labelling, shown: str | None = None) -> dict[str, Any]:
         row = labelling.current
     counts = Counter(pool.lemma(row) for row, labels in labelling.labels.items() if labels)
     last = next(reversed(journal.entries.items()), None)
-    unreadable = [f"{problem}. `train` will refuse the file." for problem in journal.problems[:1]]
+    unreadable = [f"{one}. Mend it, or `train` will refuse the file." for one in journal.problems]
     return {
-        "run": labelling.run,
-        "revision": labelling.revision,
         "digest": journal.digest,
         "example": None if row is None else _example(labelling, row),
         "last": last and _listed(labelling, *last),
@@ -43,9 +41,11 @@ def state(labelling: Labelling, shown: str | None = None) -> dict[str, Any]:
         "skipped": sum(not labels for labels in labelling.labels.values()),
         "fitting": refitter.is_behind,
         "problem": next(iter(unreadable), refitter.problem),
+        "unreadable": len(unreadable),
         "missing": len(journal.missing),
         "rescue": journal.rescue.name,
         "file": journal.path.name,
+        "path": str(journal.path.resolve()),
     }
 
 
@@ -84,7 +84,6 @@ def _example(labelling: Labelling, row: int) -> dict[str, Any]:
     answer = assessment.answer(row)
     return {
         "id": labelling.id_of(row),
-        "row": row,
         "term": lemma,
         "place": record.place,
         "reason": assessment.reason(row),

@@ -58,12 +58,15 @@ def make_routes(labelling: Labelling) -> Blueprint:
         body = request.get_json(silent=True)  # None for a form, which any site could post
         if not isinstance(body, dict):
             abort(400, "Expected a JSON object.")
+        # A page that waited out a restart may be talking to a server for another file.
+        path = str(labelling.journal.path.resolve())
+        if body.get("path", path) != path:
+            return {"error": f"This server saves to {path}.", "other_file": True}, 409
         ticket, shown = (
             _text(body, name) if name in body else None for name in ("ticket", "shown")
         )
 
         def work() -> Body:
-            revision = labelling.revision
             found = labelling.journal.digest
             if ticket not in served:
                 _ACTIONS[action](labelling, body)
@@ -71,7 +74,7 @@ def make_routes(labelling: Labelling) -> Blueprint:
                 served.add(ticket)
             # After an undo or redo, the example that it concerns comes next.
             kept = None if action in ("undo", "redo") else shown
-            changed = labelling.revision != revision
+            changed = labelling.journal.digest != found
             return {"state": state(labelling, kept), "found": found, "changed": changed}
 
         return reply(work, shown)
@@ -85,22 +88,12 @@ def _text(body: Body, name: str) -> str:
     return without_surrogates(body[name])
 
 
-def _example(labelling: Labelling, body: Body) -> str:
-    """By its `id`, or as the current `row` of a `run`."""
-    if "id" in body:
-        return _text(body, "id")
-    if type(body.get("row")) is not int:
-        abort(400, 'Expected "id", or "run" and "row".')
-    return str(labelling.expect(body.get("run"), body["row"]))
-
-
 def _answer(labelling: Labelling, body: Body) -> None:
-    label = _text(body, "label")
-    labelling.answer(_example(labelling, body), label)
+    labelling.answer(_text(body, "id"), _text(body, "label"))
 
 
 def _skip(labelling: Labelling, body: Body) -> None:
-    labelling.answer(_example(labelling, body), None)
+    labelling.answer(_text(body, "id"), None)
 
 
 def _change(labelling: Labelling, body: Body) -> None:
@@ -114,22 +107,15 @@ def _rename(labelling: Labelling, body: Body) -> None:
     labelling.rename(_text(body, "term"), _text(body, "sense"), _text(body, "to"))
 
 
-def _check_is_current(labelling: Labelling, body: Body) -> None:
-    """Undo and redo must be of the step that the page showed."""
-    if "digest" not in body:
-        labelling.expect(body.get("run"), body.get("row"))
-    elif body["digest"] != labelling.journal.digest:
-        raise OutOfStep("Nothing was changed, as the file has changed since. See the history.")
+def _as_shown(action: Callable[[Labelling], None]) -> Callable[[Labelling, Body], None]:
+    """For an action that must apply to the file as the page showed it."""
 
+    def act(labelling: Labelling, body: Body) -> None:
+        if _text(body, "digest") != labelling.journal.digest:
+            raise OutOfStep("Nothing was changed, as the file has changed since. See the history.")
+        action(labelling)
 
-def _undo(labelling: Labelling, body: Body) -> None:
-    _check_is_current(labelling, body)
-    labelling.undo()
-
-
-def _redo(labelling: Labelling, body: Body) -> None:
-    _check_is_current(labelling, body)
-    labelling.redo()
+    return act
 
 
 _ACTIONS: dict[str, Callable[[Labelling, Body], None]] = {
@@ -137,8 +123,8 @@ _ACTIONS: dict[str, Callable[[Labelling, Body], None]] = {
     "skip": _skip,
     "change": _change,
     "rename": _rename,
-    "undo": _undo,
-    "redo": _redo,
+    "undo": _as_shown(Labelling.undo),
+    "redo": _as_shown(Labelling.redo),
     "restore": lambda labelling, _: labelling.restore(),
-    "dismiss": lambda labelling, _: labelling.journal.missing.clear(),
+    "dismiss": _as_shown(Labelling.dismiss),
 }

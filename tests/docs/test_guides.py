@@ -46,7 +46,7 @@ def agree_with_the_model(server):
     for _ in range(ANSWERS):
         example = state["example"]
         label = max(example["senses"], key=lambda sense: sense["chance"])["label"]
-        answer = {"run": state["run"], "row": example["row"], "label": label}
+        answer = {"id": example["id"], "label": label}
         state = client.post("/answer", json=answer).json["state"]
     server.server_close()
 

@@ -1,7 +1,6 @@
 """The page of `ds-wsd label`, by real keys and clicks."""
 
 import json
-import signal
 import threading
 import time
 from contextlib import ExitStack, closing
@@ -56,23 +55,38 @@ class Page:
 
 
 @pytest.fixture
-def start(flask, browser, tmp_path, sizes):
-    """Serves some texts from a thread, and opens the page."""
+def serve(flask, tmp_path):
+    """Serves some texts from a thread, until `serve.stop()`. Gives the file and the address."""
 
-    def start(texts=TEXTS, senses=("river", "money"), size=sizes[0], definition=""):
-        journal = stack.enter_context(closing(Journal(tmp_path / "labels.jsonl")))
+    def serve(name="labels.jsonl", texts=TEXTS, senses=("river", "money"), definition="", port=0):
+        journal = stack.enter_context(closing(Journal(tmp_path / name)))
         terms = [Term("bank", ("bank",), tuple(SenseEntry(one, definition) for one in senses))]
-        advisor, labels = prepare(new_pipeline("blank:en", "paper"), map(Record, texts), (), terms)
+        nlp = new_pipeline("blank:en", "paper")
+        advisor, labels = prepare(nlp, map(Record, texts), journal.records, terms)
         labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
-        server = make_server(make_app(labelling, COMMAND), stack.enter_context(listen(0)))
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
+        server = make_server(make_app(labelling, COMMAND), stack.enter_context(listen(port)))
+        thread = threading.Thread(target=server.serve_forever, args=[0.05])
+        thread.start()
+        stack.callback(thread.join)
         stack.callback(server.shutdown)
-        browser.open(f"http://{server.host}:{server.port}/", size)
-        browser.expect("#saved", "All saved")
-        return Page(browser, journal.path)
+        return journal.path, f"http://{server.host}:{server.port}/"
 
     with ExitStack() as stack:
-        yield start
+        serve.stop = stack.close
+        yield serve
+
+
+@pytest.fixture
+def start(serve, browser, sizes):
+    """Serves some texts, and opens the page."""
+
+    def start(texts=TEXTS, senses=("river", "money"), size=sizes[0], definition=""):
+        path, address = serve(texts=texts, senses=senses, definition=definition)
+        browser.open(address, size)
+        browser.expect("#saved", "All saved")
+        return Page(browser, path)
+
+    return start
 
 
 def test_markup_stays_text_and_the_end_gives_the_command(browser, start, awkward):
@@ -105,10 +119,49 @@ def test_the_file_can_be_edited_meanwhile(browser, start):
     assert page.labels() == ["river", *["money"] * 10]
 
     page.path.write_text(old_copy)
-    browser.expect("#missing", "removed 10 answers")
+    browser.expect("#missing", "removed or changed 10 answers")
     browser.click("#restore")
     page.wait_for([label for _, label in answers])
     assert page.saved() == answers and not browser.text("#missing")
+
+
+def test_an_old_copy_with_a_typo_and_a_new_line_hides_nothing(browser, start):
+    page = start()
+    for _ in range(2):
+        page.answer("1", "river")
+    old_copy = page.path.read_text()
+    page.answer("1", "river")
+    browser.run("() => send('rename', { term: 'bank', sense: 'river', to: 'shore' })")
+    answers = page.saved()
+    added = json.dumps({"text": "a bank", "spans": [{"start": 2, "end": 6, "label": "money"}]})
+
+    page.path.write_text(old_copy.replace('"river"', '"river', 1) + added)
+    browser.expect("#saved", "1 line cannot be read")
+    assert "labels.jsonl:1" in browser.text("#problem") and not browser.text("#missing")
+    page.path.write_text(old_copy + added)
+    browser.expect("#missing", "removed or changed 3 answers")
+    browser.click("#restore")
+    page.wait_for(["shore", "shore", "money", "shore"])
+    assert page.saved() == [*answers[:2], ("a bank", "money"), answers[2]]
+
+
+def test_a_waiting_answer_goes_only_to_its_own_file(browser, start, serve):
+    page = start()
+    page.answer("1", "river")
+    text, port = page.shown(), urlsplit(browser.driver.current_url).port
+    serve.stop()
+    browser.type("2")
+    browser.expect("#saved", "Not saved yet. The server does not answer")
+    other, _ = serve("other.jsonl", port=port)
+    browser.expect("#saved", f"Start it again with --output {page.path}")
+    # As if the user had closed the tab in spite of the browser's warning, and opened another.
+    browser.run("() => { busy = false; location.reload(); }")
+    browser.expect("#saved", "All saved in other.jsonl")
+    assert other.read_text() == ""
+    serve.stop()
+    serve(port=port)
+    page.wait_for(["river", "money"])
+    assert page.saved()[-1][0] == text
 
 
 def hold(browser, key):
@@ -260,26 +313,21 @@ def test_fourteen_senses_and_long_documents(browser, start, sizes, screen):
     page.answer(ENTER, "sense 11")
 
 
-def test_a_hung_or_restarted_server_loses_nothing(flask, browser, tmp_path):
-    from benchmarks.workbench.label_page import label_server
-
-    (source := tmp_path / "texts.txt").write_text("\n".join(TEXTS))
-    page = Page(browser, tmp_path / "labels.jsonl")
-    arguments = source, "--term", "bank", "--output", page.path
-    with label_server(*arguments) as (process, address):
-        browser.open(address)
-        browser.expect("#saved", "All saved")
-        page.answer(f"ariver{ENTER}", "river")
-        process.send_signal(signal.SIGSTOP)
-        browser.expect("#saved", "The server does not answer. All your answers so far are saved")
-        browser.type("1")
-        browser.expect("#saved", "Not saved yet")
-        process.send_signal(signal.SIGCONT)
-        page.wait_for(["river"] * 2)
-    text = page.shown()
+def test_a_hung_or_restarted_server_loses_nothing(browser, start, serve, monkeypatch):
+    page, awake, refresh = start(), threading.Event(), Labelling.refresh
+    page.answer("1", "river")
+    monkeypatch.setattr(Labelling, "refresh", lambda self: awake.wait(60) and refresh(self))
+    browser.expect("#saved", "The server does not answer. All your answers so far are saved")
     browser.type("1")
     browser.expect("#saved", "Not saved yet")
-    with label_server(*arguments, port=urlsplit(address).port):
-        page.wait_for(["river"] * 3)
-        assert page.saved()[-1][0] == text
-        page.answer("1", "river")
+    awake.set()
+    page.wait_for(["river"] * 2)
+
+    text = page.shown()
+    serve.stop()
+    browser.type("1")
+    browser.expect("#saved", "Not saved yet")
+    serve(port=urlsplit(browser.driver.current_url).port)
+    page.wait_for(["river"] * 3)
+    assert page.saved()[-1][0] == text
+    page.answer("1", "river")

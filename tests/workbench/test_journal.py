@@ -6,7 +6,7 @@ import pytest
 
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.corpora.records import Mark, Record
-from spacy_ds_wsd.errors import ConfigError, DataError, WsdWarning
+from spacy_ds_wsd.errors import ConfigError, DataError
 from spacy_ds_wsd.workbench.entries import Edit, example_id
 from spacy_ds_wsd.workbench.journal import Journal
 
@@ -74,11 +74,56 @@ def test_a_line_broken_meanwhile_is_reported_and_kept(path):
 
 
 @pytest.mark.parametrize("length", [1, 12, len(LINE) - 1])
-def test_a_line_cut_short_by_a_crash_is_dropped(path, length):
+def test_an_unfinished_last_line_is_reported_and_kept(path, length):
     path.write_text(f"{LINE}\n{LINE[:length]}")
-    with pytest.warns(WsdWarning, match="unfinished"), closing(Journal(path)) as journal:
+    with closing(Journal(path)) as journal:
         journal.apply([ANSWER])
+        assert "labels.jsonl:2: not valid JSON" in journal.problems[0]
+        assert [one.mark.labels for one in journal.entries.values()] == [("x",), ("y",)]
+    assert path.read_text("utf-8").splitlines()[:2] == [LINE, LINE[:length]]
+
+
+def test_an_answer_on_a_broken_line_is_not_saved_twice(path):
+    path.write_text(f"{LINE}\n")
+    with closing(Journal(path)) as journal:
+        journal.apply([ANSWER])
+        path.write_bytes(path.read_bytes().replace(b'"y"', b'"y'))
+        journal.refresh()
+        with pytest.raises(DataError, match="Mend the file"):
+            journal.apply([ANSWER])
+
+
+def test_the_log_outlasts_a_crash_and_is_as_private_as_the_file(path):
+    path.touch(0o600)
+    with closing(Journal(path)) as journal:
+        journal.rescue.write_text('{"text": "cut sh')
+        journal.apply([ANSWER])
+    path.write_text("")
+    with closing(Journal(path)) as journal:
+        assert [(one.id, one.after) for one in journal.missing] == [(ANSWER.id, ("y",))]
+        journal.rescue.unlink()
+        journal.apply(journal.missing)
+        assert journal.rescue.stat().st_mode == path.stat().st_mode
+
+
+def test_a_document_is_logged_once_and_its_answers_come_back(path):
+    spans = [{"start": 0, "end": 1, "label": "x"}, {"start": 2, "end": 6, "label": "y"}]
+    path.write_text(json.dumps({"text": "b bank", "spans": spans, "doc": "d"}))
+    Journal(path).close()
+    path.unlink()
+    with closing(Journal(path)) as journal:
+        assert len(journal.rescue.read_text().splitlines()) == 1
+        journal.apply(journal.missing)
     assert labels(path) == ["x", "y"]
+    assert [record.fields for record in read_labelled(path)] == [{"doc": "d"}] * 2
+
+
+def test_removing_a_repeated_line_loses_nothing(path):
+    path.write_text(f"{LINE}\n" * 2)
+    Journal(path).close()
+    path.write_text(LINE)
+    with closing(Journal(path)) as journal:
+        assert journal.missing == []
 
 
 def test_some_other_file_is_left_as_it_is(path):
@@ -99,7 +144,7 @@ def test_a_full_disk_leaves_no_trace(path, monkeypatch):
         monkeypatch.setattr(os, "fsync", full)
         with pytest.raises(OSError, match="No space"):
             journal.apply([ANSWER])
-    assert labels(path) == ["x"]
+    assert labels(path) == labels(journal.rescue) == ["x"]
 
 
 def test_two_servers_cannot_share_a_file(path):

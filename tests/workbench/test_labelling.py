@@ -135,11 +135,24 @@ def test_an_outside_edit_reaches_the_model_and_asks_nothing_twice(start):
         for label in ("rivr", "money"):
             give(labelling, label)
         path = labelling.journal.path
-        path.write_text(path.read_text().replace("rivr", "river").replace(" bank ", " Bank "))
+        path.write_text(path.read_text().replace("rivr", "river"))
         labelling.refresh()
         now = state(labelling)
         assert (now["missing"], now["terms"][0]["left"]) == (0, len(TEXTS) - 2)
         assert sorted(labelling.labels.values()) == [("money",), ("river",)]
+
+
+def test_a_line_with_another_text_is_another_example(start):
+    with start() as labelling:
+        text, path = give(labelling, "a"), labelling.journal.path
+        path.write_text(path.read_text().replace(text, f"{text}00"))
+        labelling.refresh()
+        now = state(labelling)
+        assert (now["missing"], now["skipped"], now["terms"][0]["left"]) == (1, 0, len(TEXTS) - 1)
+        labelling.dismiss()
+        assert state(labelling)["terms"][0]["left"] == len(TEXTS)
+    with start() as labelling:
+        assert (state(labelling)["missing"], saved(labelling)) == (0, [(f"{text}00", "a")])
 
 
 @pytest.mark.parametrize("kept", [0, 1])
@@ -151,7 +164,7 @@ def test_answers_that_an_old_copy_wipes_out_are_rescued(start, kept):
         labelling.refresh()
         assert state(labelling)["missing"] == 3 - kept
         rescued = [one.text for one in read_labelled(labelling.journal.rescue)]
-        assert rescued == [text for text, _ in answers[kept:]]
+        assert rescued == [text for text, _ in answers]
         labelling.restore()
         assert (saved(labelling), state(labelling)["missing"]) == (answers, 0)
 
@@ -178,6 +191,7 @@ def test_the_file_follows_a_plain_list(start, tmp_path, monkeypatch, actions):
         expected = []
         for action, label in actions:
             labelling.refresh()
+            labelling.dismiss()
             if action == "answer" or not expected:
                 expected.append((give(labelling, label), label))
             elif action == "change":

@@ -32,7 +32,7 @@ def client(labelling):
 
 @pytest.fixture
 def body(labelling):
-    return {"run": labelling.run, "row": labelling.current, "label": "a"}
+    return {"id": labelling.id_of(labelling.current), "label": "a"}
 
 
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1:8765", "LOCALHOST:9000"])
@@ -64,7 +64,13 @@ def test_other_origins_and_host_names_are_refused(client, body, labelling, heade
 
 @pytest.mark.parametrize(
     ("change", "status"),
-    [({"row": "0"}, 400), ({"label": 1}, 400), ({"label": "*"}, 400), ({"run": "old"}, 409)],
+    [
+        ({"id": 0}, 400),
+        ({"label": 1}, 400),
+        ({"label": "*"}, 400),
+        ({"id": "no-such"}, 409),
+        ({"path": "other.jsonl"}, 409),
+    ],
 )
 def test_bad_answers_are_refused(client, body, labelling, change, status):
     reply = client.post("/answer", json=body | change)
@@ -74,7 +80,8 @@ def test_bad_answers_are_refused(client, body, labelling, change, status):
 
 
 def test_an_answer_sent_twice_counts_once(client, body):
-    assert [client.post("/answer", json=body).status_code for _ in "12"] == [200, 409]
+    assert [client.post("/answer", json=body).json["changed"] for _ in "12"] == [True, False]
+    assert client.post("/answer", json=body | {"label": "b"}).status_code == 409
 
 
 def test_a_request_that_the_page_repeats_is_done_once(client, labelling):
@@ -88,7 +95,7 @@ def test_a_request_that_the_page_repeats_is_done_once(client, labelling):
     assert len(labelling.journal.entries) == 1
 
 
-@pytest.mark.parametrize("action", ["change", "rename", "redo", "restore"])
+@pytest.mark.parametrize("action", ["change", "rename", "redo", "restore", "dismiss"])
 @pytest.mark.parametrize("odd", [None, 1, [[]], "\ud800"])
 def test_malformed_requests_change_nothing(client, body, labelling, action, odd):
     name = client.post("/answer", json=body).json["state"]["last"]["id"]
@@ -106,7 +113,7 @@ def test_an_answer_that_cannot_be_saved_stays_on_the_page(client, body, monkeypa
     monkeypatch.setattr(Journal, "apply", full)
     reply = client.post("/answer", json=body).json
     assert "not saved: No space" in reply["error"]
-    assert reply["state"]["example"]["row"] == body["row"]
+    assert reply["state"]["example"]["id"] == body["id"]
 
 
 def test_it_listens_on_loopback_and_says_when_the_port_is_taken(flask):

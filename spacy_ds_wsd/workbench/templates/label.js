@@ -16,7 +16,7 @@ function draw() {
   byId("problem").hidden = !problem;
   byId("problem").textContent = problem ?? "";
   byId("missing").hidden = !missing;
-  byId("missing-words").textContent = `An outside edit removed ${counted(missing, "answer")} from ${file}. A copy is in ${rescue}.`;
+  byId("missing-words").textContent = `An outside edit removed or changed ${counted(missing, "answer")} in ${file}. All your answers are also in ${rescue}.`;
   for (const action of ["undo", "redo"]) {
     const step = reach[action] > 0 && state[action];
     byId(action).disabled = !step;

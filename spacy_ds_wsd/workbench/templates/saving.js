@@ -10,6 +10,7 @@ let actions = 0;
 let reachable = true;
 let outcome = null; // of the last action: { saved, words }
 let poll = null;
+let otherFile = null; // why the action on its way has to wait, if the server is for another file
 // Another tab's or program's change is not this tab's to undo. At first, all that it sees is.
 let reach = { undo: Infinity, redo: Infinity };
 
@@ -39,10 +40,12 @@ function drawSaved() {
     fill(byId("saved"), [...line.childNodes]);
   };
   const refused = outcome?.saved === false;
-  if (busy && reachable) say("", "Saving…");
+  if (busy && reachable && otherFile) say("bad", "Not saved yet.", otherFile, " Start it again with --output ", isolated(state.path), ", and this page saves your answer.");
+  else if (busy && reachable) say("", "Saving…");
   else if (busy) say("bad", "Not saved yet.", "The server does not answer. Start it again, and this page saves your answer.");
   else if (!reachable) say("bad", "The server does not answer.", refused ? "Your last action was not saved." : "All your answers so far are saved.");
   else if (refused) say("bad", "Not saved.", outcome.words);
+  else if (state?.unreadable) say("", `${counted(state.unreadable, "line")} cannot be read in`, isolated(state.file));
   else if (state?.missing) say("", "Some answers are no longer in", isolated(state.file));
   else if (outcome) say("good", "✓ Saved.", outcome.words);
   else if (state) say("good", "✓ All saved", "in ", isolated(state.file));
@@ -53,6 +56,20 @@ function stepWords({ kind, term, before, after, n }) {
   if (kind === "restore") return [`${counted(n, "answer")} put back`];
   if (kind === "answer") return [isolated(term), " → ", named(after)];
   return [isolated(term), ": ", named(before), " → ", named(after), kind === "rename" ? ` in ${counted(n, "answer")}` : ""];
+}
+
+// An action is also kept in the browser until it has a reply, so that closing the tab loses nothing.
+function withStorage(use) {
+  try {
+    return use(localStorage, `unsaved ${state.path}`);
+  } catch {
+    return null; // the browser's settings forbid it
+  }
+}
+
+function resendUnsaved() {
+  const unsaved = withStorage((storage, key) => JSON.parse(storage.getItem(key)));
+  if (unsaved) send(unsaved.action, unsaved.body);
 }
 
 // The page moves on only with the reply, which comes once the action is on disk.
@@ -66,12 +83,17 @@ async function send(action, fields = {}) {
   tell(null);
   drawSaved();
   const ticket = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const body = { ...fields, ticket, digest: state.digest, shown: state.example?.id };
+  const body = { ticket, path: state.path, digest: state.digest, shown: state.example?.id, ...fields };
   const step = state[action]; // what an undo or redo is about
+  withStorage((storage, key) => storage.setItem(key, JSON.stringify({ action, body })));
   let reply, tries = 1;
-  for (; !(reply = await request(`/${action}`, body)); tries += 1) {
+  for (; !(reply = await request(`/${action}`, body)) || reply.other_file; tries += 1) {
+    otherFile = reply?.error;
+    drawSaved();
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
+  withStorage((storage, key) => storage.removeItem(key));
+  otherFile = null;
   busy = false;
   if (reply.error) {
     outcome = { saved: false, words: [reply.error.replace(/^That was not saved[.:] (.)/, (_, first) => first.toUpperCase())] };
@@ -101,9 +123,14 @@ function receive(fresh) {
     if (outcome?.saved) outcome = null;
   }
   const before = state && choicesOf(state.example);
+  const earlierPath = state?.path;
   state = fresh;
+  if (earlierPath !== fresh.path) closeEarlier();
   if (before !== null && before !== choicesOf(fresh.example)) noteSurprise();
   draw();
+  if (earlierPath === fresh.path) return;
+  if (earlierPath) tell(`The server now saves to ${fresh.path}. Your earlier answers are in ${earlierPath}.`);
+  resendUnsaved();
 }
 
 async function refresh() {
