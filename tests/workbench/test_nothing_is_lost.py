@@ -20,7 +20,9 @@ from spacy_ds_wsd.workbench.journal import Journal
 from spacy_ds_wsd.workbench.labelling import Labelling
 from spacy_ds_wsd.workbench.page_state import state
 
-TEXTS = [f"the bank {n}" for n in range(30)]
+STEPS = 25
+# The page is asked about the first kind. The others are typed in an editor.
+TEXTS = [f"{kind} bank {n}" for kind in ("the", "own", "new") for n in range(STEPS + 1)]
 LABELS = st.sampled_from("abc")
 PLACES = st.integers(0, 9)
 
@@ -32,9 +34,9 @@ def line(text, label):
 class Desk(RuleBasedStateMachine):
     """saved: the labels that the page acknowledged, by text. None is an answer taken back."""
 
-    def __init__(self, advise):
+    def __init__(self, advisor):
         super().__init__()
-        self.advise, self.folder = advise, TemporaryDirectory()
+        self.advisor, self.folder = advisor, TemporaryDirectory()
         self.path = Path(self.folder.name, "labels.jsonl")
         # Enough sound lines that one typo never makes it look like some other kind of file.
         self.path.write_text("".join(line(f"own bank {n}", "a") + "\n" for n in range(2)))
@@ -43,8 +45,9 @@ class Desk(RuleBasedStateMachine):
 
     def start(self):
         self.journal = Journal(self.path)
-        advisor, labels = self.advise(TEXTS, "bank", labelled=self.journal.records)
-        self.labelling = Labelling(advisor, labels, self.journal)
+        entries = self.journal.entries.values()
+        labels = {TEXTS.index(one.record.text): one.mark.labels for one in entries}
+        self.labelling = Labelling(self.advisor, labels, self.journal)
 
     def stop(self):
         self.labelling.close()
@@ -83,7 +86,9 @@ class Desk(RuleBasedStateMachine):
 
     @rule(label=LABELS)
     def answer(self, label):
-        self.act(self.labelling.answer, state(self.labelling)["example"]["id"], label)
+        self.act(
+            self.labelling.answer, self.labelling.id_of(int(self.labelling.is_open.argmax())), label
+        )
 
     @rule(place=PLACES, label=LABELS)
     def correct(self, place, label):
@@ -151,5 +156,6 @@ class Desk(RuleBasedStateMachine):
 def test_whatever_was_acknowledged_can_be_got_back(flask, advise, monkeypatch):
     monkeypatch.setattr(Advisor, "fit", lambda *_: None)
     monkeypatch.setattr("os.fsync", lambda _: None)
-    quick = settings(max_examples=40, stateful_step_count=25, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Desk(advise), settings=quick)
+    advisor, _ = advise(TEXTS, "bank")
+    quick = settings(max_examples=80, stateful_step_count=STEPS, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: Desk(advisor), settings=quick)
