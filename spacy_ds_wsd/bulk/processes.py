@@ -1,7 +1,8 @@
 """An ordered, lazy map over processes, in which a worker's death is an error and never a hang.
 
 The standard pools share their queues among the workers, so one that is killed while it writes can
-block the others and the parent for ever. Here each worker has its own pipe.
+block the others and the parent for ever. Here each worker has its own pipe, and a thread that reads
+it, since Windows cannot wait on more than 63 pipes at once.
 """
 
 import multiprocessing
@@ -21,23 +22,25 @@ B = TypeVar("B")
 
 # Items under way or finished early, for each process.
 AHEAD = 4
+_DIED = "A tagging process died. It may have run out of memory."
 
 
 def map_in_processes(
     start: Callable[[], Callable[[A], B]], items: Iterable[A], processes: int
 ) -> Iterator[B]:
     """Each process calls `start` once, for the function that it then applies."""
-    workers = []
+    workers, readers = [], []
     loads: dict[Any, int] = {}  # each pipe's items under way
+    replies: SimpleQueue[tuple[Any, Any]] = SimpleQueue()
     finished: dict[int, tuple[B, Exception | None]] = {}
 
     def result(number: int) -> B:
         while number not in finished:
-            ready: list[Any] = wait(list(loads))
-            for pipe in ready:
-                done, outcome = _unless_dead(pipe.recv)
-                finished[done] = outcome
-                loads[pipe] -= 1
+            pipe, reply = replies.get()
+            if isinstance(reply, Exception):
+                raise WsdError(_DIED) from reply
+            finished[reply[0]] = reply[1]
+            loads[pipe] -= 1
         value, error = finished.pop(number)
         if error is not None:
             raise error
@@ -51,10 +54,16 @@ def map_in_processes(
             theirs.close()
             workers.append(worker)
             loads[ours] = 0
+        for ours in loads:  # only now, as forking beside threads is unsafe
+            readers.append(threading.Thread(target=_collect, args=(ours, replies), daemon=True))
+            readers[-1].start()
         sent = given = 0
         for item in items:
             idlest = min(loads, key=loads.__getitem__)
-            _unless_dead(idlest.send, (sent, item))
+            try:
+                idlest.send((sent, item))
+            except OSError as error:
+                raise WsdError(_DIED) from error
             loads[idlest] += 1
             sent += 1
             if sent - given > AHEAD * processes:
@@ -65,15 +74,18 @@ def map_in_processes(
         for worker in workers:
             worker.kill()
             worker.join()
+        for reader in readers:
+            reader.join()
         for ours in loads:
             ours.close()
 
 
-def _unless_dead(action: Callable[..., Any], *args: Any) -> Any:
+def _collect(pipe: Any, replies: SimpleQueue[tuple[Any, Any]]) -> None:
     try:
-        return action(*args)
-    except (EOFError, OSError) as error:
-        raise WsdError("A tagging process died. It may have run out of memory.") from error
+        while True:
+            replies.put((pipe, pipe.recv()))
+    except Exception as error:
+        replies.put((pipe, error))
 
 
 def _serve(start: Callable[[], Callable[[Any], Any]], pipe: Any) -> None:

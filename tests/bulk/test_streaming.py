@@ -4,12 +4,14 @@ import json
 import multiprocessing
 import os
 from itertools import count, islice
+from multiprocessing import connection
 
 import pytest
 
 from spacy_ds_wsd import WsdError
 from spacy_ds_wsd.bulk import sections, streaming
 from spacy_ds_wsd.bulk.documents import tag_documents
+from spacy_ds_wsd.bulk.processes import map_in_processes
 from spacy_ds_wsd.bulk.streaming import PipelineSpec, Worker, stream
 from spacy_ds_wsd.corpora.records import Record
 
@@ -47,6 +49,17 @@ def test_a_worker_that_dies_is_one_error(sample_model):
     (set(multiprocessing.active_children()) - others).pop().kill()
     with pytest.raises(WsdError, match="process died"):
         list(islice(batches, 100))
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="too slow to start")
+def test_more_processes_than_windows_can_wait_on(monkeypatch):
+    def limited(handles, *more, wait=connection.wait):
+        assert len(handles) <= 63
+        return wait(handles, *more)
+
+    monkeypatch.setattr(connection, "wait", limited)
+    monkeypatch.setattr("spacy_ds_wsd.bulk.processes.wait", limited)
+    assert list(map_in_processes(lambda: abs, range(0, -300, -1), 64)) == list(range(300))
 
 
 def test_an_error_in_a_worker_reaches_the_caller():
