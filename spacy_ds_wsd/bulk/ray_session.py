@@ -2,6 +2,8 @@
 
 import logging
 import os
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
@@ -33,6 +35,8 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
         import ray
 
         if not ray.is_initialized():
+            if not address and sys.platform == "linux":
+                stack.enter_context(_ending_with_this_process())
             stack.callback(ray.shutdown)
             try:
                 if address:
@@ -43,6 +47,28 @@ def ray_session(address: str | None = None, cpus: int | None = None) -> Iterator
                 action = f"reach Ray at {address}" if address else "start Ray"
                 raise ConfigError(f"Cannot {action}: {error}") from error
         yield ray
+
+
+@contextmanager
+def _ending_with_this_process() -> Iterator[None]:
+    """On Linux, Ray ties only its direct children to our life, so its agents outlive a kill.
+
+    Here they join the process group of a shell, which kills the group when our pipe to it closes.
+    """
+    from ray._private.utils import set_kill_on_parent_death_linux as tie_to_parent
+
+    def join_group() -> None:  # runs in each child, before its program starts
+        tie_to_parent()
+        os.setpgid(0, shell.pid)
+
+    command = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+    with (
+        subprocess.Popen(command, stdin=subprocess.PIPE, preexec_fn=os.setpgrp) as shell,
+        patch("ray._private.utils.set_kill_on_parent_death_linux", join_group),
+        # Or each worker would leave for a group of its own.
+        patch.dict(os.environ, RAY_process_group_cleanup_enabled="0"),
+    ):
+        yield
 
 
 def _start_local(ray: Any, cpus: int | None, stack: ExitStack) -> None:

@@ -106,6 +106,32 @@ def test_a_killed_worker_and_an_interrupted_run_lose_and_repeat_nothing(
     assert (again.code, "Tagged 0 file(s) and skipped 4" in again.err) == (3, True)
 
 
+def test_a_killed_run_leaves_no_process(ray_extra, sample, sample_model, tmp_path):
+    import ray  # noqa: F401
+
+    psutil = pytest.importorskip("psutil")
+    (source := tmp_path / "a.jsonl").write_text(f"{json.dumps(sample[0])}\n" * 10_000)
+    with start("bulk", source, "-o", tmp_path / "out", "--model", sample_model) as run:
+        family = psutil.Process(run.pid)
+
+        def once_a_worker_runs():
+            processes = family.children(recursive=True)
+            commands = ("".join(command_of(one, psutil)) for one in processes)
+            return any(command.startswith("ray::IDLE") for command in commands) and processes
+
+        try:
+            processes = wait_for(once_a_worker_runs, run)
+        finally:
+            run.kill()
+    deadline = time.monotonic() + 20
+    # One that has ended, but is not yet reaped, has no command.
+    while (left := [p for p in processes if command_of(p, psutil)]) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for process in left:
+        process.kill()
+    assert left == []
+
+
 def sockets_of(process, psutil):
     with suppress(psutil.NoSuchProcess):
         return process.net_connections("inet")
