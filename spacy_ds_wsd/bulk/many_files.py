@@ -11,9 +11,10 @@ from typing import Any
 from ..corpora.options import ReadOptions
 from ..errors import WsdError
 from .fingerprint import fingerprint_of
+from .places import Place
 from .ray_session import ray_session
 from .shard_tagger import ShardTagger
-from .shards import DRAFTS, Result, Shard
+from .shards import DRAFTS, Result, Shard, protect_inputs
 from .streaming import PipelineSpec
 
 
@@ -27,13 +28,14 @@ def tag_shards(
 ) -> Generator[Result, None, None]:
     """Each shard's result, as it comes. Ray starts only if there is something left to do."""
     spec = replace(spec, model=_absolute(spec.model), base=_absolute(spec.base))
+    folders = [one for one in (spec.model, spec.base) if one and Path(one).is_dir()]
+    protect_inputs(shards, [Place.of(one) for one in folders])
     fingerprint = fingerprint_of(spec, options)
-    waiting = []
-    for shard in shards:
-        if (result := shard.finished(fingerprint)) is None:
-            waiting.append(shard)
-        else:
-            yield result
+    earlier = {shard: shard.finished(fingerprint) for shard in shards}
+    waiting = [shard for shard in shards if earlier[shard] is None]
+    for shard in waiting:
+        shard.check_replaceable()
+    yield from filter(None, earlier.values())
     try:
         _clear_drafts(shards)
         if waiting:
@@ -81,6 +83,12 @@ def _absolute(name: str | Path | None) -> str | Path | None:
 
 
 def _clear_drafts(shards: Sequence[Shard]) -> None:
-    for folder in {shard.folder for shard in shards}:
+    """The folder itself stays if it holds files that are not ours."""
+    for drafts in {shard.folder / DRAFTS for shard in shards}:
         with suppress(OSError):
-            (folder / DRAFTS).remove()
+            names = dict(drafts.contents())
+            for shard in shards:
+                if shard.name in names and not names[shard.name].is_file:
+                    shard.drafts.remove()
+            if not any(info.is_file for _, info in drafts.contents()):
+                drafts.remove()

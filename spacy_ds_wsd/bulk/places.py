@@ -1,5 +1,6 @@
 """A file or folder on any of pyarrow's file systems: a local path, or a URI such as s3://…"""
 
+import hashlib
 import io
 import os
 import re
@@ -51,8 +52,24 @@ class Place:
         """Its `type`, `size` and `mtime_ns`."""
         return self.system.get_file_info(str(self.path))
 
+    def identity(self) -> object:
+        """The same for all the names of a local file: through links, or in another case."""
+        if not self.uri:
+            with suppress(OSError):
+                if (status := os.stat(self.path)).st_ino:
+                    return status.st_dev, status.st_ino
+        return self.path
+
     def lies_in(self, other: "Place") -> bool:
-        return self.path.is_relative_to(other.path) and self.system.equals(other.system)
+        around = (replace(self, path=path).identity() for path in (self.path, *self.path.parents))
+        return self.system.equals(other.system) and other.identity() in around
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        with self.open() as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+        return digest.hexdigest()
 
     def contents(self) -> list[tuple[str, Any]]:
         """Everything under a folder, by its path from there, with its `info`."""
@@ -67,9 +84,6 @@ class Place:
         """For reading only. It can seek."""
         return io.BufferedReader(self.system.open_input_file(str(self.path)), 1 << 20)
 
-    def make_folder(self) -> None:
-        self.system.create_dir(str(self.path))
-
     def remove(self) -> None:
         """A file, or a folder with all that it holds, if it is there."""
         with suppress(FileNotFoundError):
@@ -80,7 +94,7 @@ class Place:
     @contextmanager
     def workspace(self) -> Iterator[Path]:
         """Make this folder for as long as the context lasts. Yields a local one for drafts."""
-        self.make_folder()
+        self.system.create_dir(str(self.path))
         try:
             if not self.uri:
                 yield Path(self.path)

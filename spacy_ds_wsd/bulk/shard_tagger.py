@@ -72,22 +72,17 @@ class ShardTagger:
 
     def _attempt(self, shard: Shard, drafts: Path) -> Result:
         stamp = shard.stamp(self.fingerprint)
-        for stale in (shard.receipt, shard.output, shard.rejected):
-            stale.remove()
-        output, rejected = drafts / "output", drafts / "rejected"
+        shard.clear()
         with (
-            rejected.open("w", encoding="utf-8", errors="replace") as stream,
+            (drafts / "rejected").open("w", encoding="utf-8", errors="replace") as stream,
             warnings.catch_warnings(record=True) as caught,
         ):
             warnings.simplefilter("default", WsdWarning)
             tally = _Tally(stream)
-            self._write(shard, output, tally)
-        if tally.rejected:
-            shard.rejected.publish(rejected)
-        shard.output.publish(output)
+            self._write(shard, drafts / "output", tally)
         notes = [str(one.message) for one in caught if one.category is WsdWarning]
         result = Result(shard, tally.records, tally.rejected, tally.problems, notes)
-        shard.finish(stamp, result, drafts / "receipt")
+        shard.finish(stamp, result, drafts)
         return result
 
     def _write(self, shard: Shard, path: Path, tally: _Tally) -> None:

@@ -1,7 +1,7 @@
 """The files of a bulk run: where each goes, and whether an earlier run finished it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,15 @@ REJECTED, RECEIPTS, DRAFTS = "_rejected", ".receipts", ".drafts"
 
 @dataclass(frozen=True)
 class Shard:
-    """One input file. `name` is its output's path within `folder`."""
+    """One input file. `name` is its output's path within `folder`.
+
+    overwrite: whether to replace results that its receipt does not vouch for.
+    """
 
     source: Place
     folder: Place
     name: str
+    overwrite: bool = False
 
     @property
     def output(self) -> Place:
@@ -46,21 +50,62 @@ class Shard:
         status = self.source.info()
         return [fingerprint, status.size, status.mtime_ns]
 
-    def finish(self, stamp: list[Any], result: "Result", draft: Path) -> None:
-        receipt = {"stamp": stamp, "records": result.records, "rejected": result.rejected}
-        draft.write_text(json.dumps({**receipt, "problems": result.problems}), "utf-8")
-        self.receipt.publish(draft)
+    def finish(self, stamp: list[Any], result: "Result", drafts: Path) -> None:
+        """Publish the `output` and `rejected` of a folder. The receipt goes first and the output
+        last, so that a rerun after a kill knows the files as its own, and as unfinished."""
+        kinds = ["rejected", "output"] if result.rejected else ["output"]
+        receipt = {
+            "stamp": stamp,
+            "digests": {kind: Place.of(drafts / kind).digest() for kind in kinds},
+            "result": {name: vars(result)[name] for name in ("records", "rejected", "problems")},
+        }
+        (drafts / "receipt").write_text(json.dumps(receipt), "utf-8")
+        self.clear()
+        for kind in ("receipt", *kinds):
+            getattr(self, kind).publish(drafts / kind)
 
     def finished(self, fingerprint: str) -> "Result | None":
-        """An earlier run's result, unless the input, the model or the settings have changed."""
+        """An earlier run's result, unless the input, the model or the settings have changed.
+
+        An output that was edited since then still counts, unless it is to be overwritten.
+        """
+        receipt = self._read_receipt()
+        if receipt.get("stamp") != self.stamp(fingerprint) or not self.output.info().is_file:
+            return None
+        if self.overwrite and any(self._foreign(receipt["digests"])):
+            return None
+        return Result(self, skipped=True, **receipt["result"])
+
+    def check_replaceable(self) -> None:
+        for place in (self.output, self.rejected, self.receipt):
+            if place.info().type == FileType.Directory:
+                raise DataError(f"{place} is a folder, and a file has to go there. Move it.")
+        if not self.overwrite:
+            for place in self._foreign(self._read_receipt().get("digests", {})):
+                raise DataError(
+                    f"{place} was changed, or not written by this version of `ds-wsd bulk`. "
+                    "Move it, or replace it with --overwrite."
+                )
+
+    def clear(self) -> None:
+        """Remove an earlier run's results."""
+        self.check_replaceable()
+        for place in (self.output, self.rejected, self.receipt):
+            place.remove()
+
+    def _foreign(self, digests: Mapping[str, str]) -> Iterator[Place]:
+        for kind, place in (("output", self.output), ("rejected", self.rejected)):
+            if place.info().is_file and (kind not in digests or place.digest() != digests[kind]):
+                yield place
+
+    def _read_receipt(self) -> dict[str, Any]:
+        """Empty if there is no sound one."""
         try:
             with self.receipt.open() as stream:
                 receipt = json.load(stream)
-            if receipt.pop("stamp") == self.stamp(fingerprint) and self.output.info().is_file:
-                return Result(self, skipped=True, **receipt)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            pass  # without a sound receipt, the file is tagged again
-        return None
+            return {name: receipt[name] for name in ("stamp", "digests", "result")}
+        except (OSError, ValueError, KeyError, TypeError):
+            return {}
 
 
 @dataclass(frozen=True)
@@ -76,7 +121,9 @@ class Result:
     skipped: bool = False
 
 
-def find_shards(inputs: Sequence[Place], folder: Place, suffix: str) -> list[Shard]:
+def find_shards(
+    inputs: Sequence[Place], folder: Place, suffix: str, overwrite: bool = False
+) -> list[Shard]:
     """Every input file, largest first, so that no worker is left with a long one at the end."""
     if folder.info().is_file:
         raise ConfigError(f"{folder} is a file. The output needs a folder.")
@@ -87,7 +134,7 @@ def find_shards(inputs: Sequence[Place], folder: Place, suffix: str) -> list[Sha
             raise ConfigError(f"{path} and the output overlap. Choose a separate output folder.")
         for source, name, size in _files(path):
             name = name[: -len(_suffix(name))] + suffix
-            shard = Shard(source, folder, name)
+            shard = Shard(source, folder, name, overwrite)
             sizes[shard] = size
             # Some file systems ignore case.
             if (other := shards.setdefault(name.casefold(), shard)) != shard:
@@ -96,6 +143,17 @@ def find_shards(inputs: Sequence[Place], folder: Place, suffix: str) -> list[Sha
                     "one, or give a folder that holds both."
                 )
     return sorted(shards.values(), key=lambda shard: -sizes[shard])
+
+
+def protect_inputs(shards: Sequence[Shard], pipelines: Sequence[Place]) -> None:
+    """A link can make an input of a file in the output folder, though the folders are apart."""
+    sources = {shard.source.identity() for shard in shards if not shard.source.uri}
+    for shard in shards:
+        for place in (shard.output, shard.rejected, shard.receipt):
+            if place.uri or not place.info().is_file:
+                continue
+            if place.identity() in sources or any(map(Place.of(str(place)).lies_in, pipelines)):
+                raise ConfigError(f"{place} is also an input. Choose a separate output folder.")
 
 
 def _files(path: Place) -> Iterator[tuple[Place, str, int]]:

@@ -56,6 +56,10 @@ def bulk(
     cascade: Cascade = None,
     encoding: Annotated[str, Option(help="The text encoding of JSONL input.")] = "utf-8",
     text_column: Annotated[str | None, Option(help="The column or field with the text.")] = None,
+    overwrite: Annotated[
+        bool,
+        Option("--overwrite", help="Replace an output that was changed, or not written by ds-wsd."),
+    ] = False,
 ) -> None:
     """Tag many files on Ray. A rerun skips finished files. Status 3 means bad records."""
     from ..bulk.ray_session import require_ray
@@ -68,7 +72,7 @@ def bulk(
     from ..progress import track
 
     folder = Place.of(output)
-    shards = find_shards(list(map(Place.of, inputs)), folder, f".{output_format.value}")
+    shards = find_shards(list(map(Place.of, inputs)), folder, f".{output_format.value}", overwrite)
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
     spec = PipelineSpec(model, base and chosen_base(base), settings)
     options = ReadOptions(encoding=encoding, text_column=text_column)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from contextlib import nullcontext
 from importlib.util import find_spec
 
@@ -134,6 +135,87 @@ def test_outputs_that_would_clash_are_refused(bulk, tmp_path):
     assert "overlap" in bulk("-o", "in/out").err
 
 
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "_rejected/a.jsonl.log"])
+@pytest.mark.parametrize("tagged_before", [False, True])
+def test_a_users_file_is_replaced_only_on_request(bulk, tmp_path, name, tagged_before):
+    write(tmp_path / "in" / "a.jsonl", {"text": RIVER}, {})
+    if tagged_before:
+        assert bulk().code == 3
+    (own := tmp_path / "out" / name).parent.mkdir(parents=True, exist_ok=True)
+    write(own, {"text": "my own work"})
+    for source in ("a.jsonl", "b.jsonl"):
+        write(tmp_path / "in" / source, {"text": "a bank"})
+    before, refused = snapshot(tmp_path / "out"), bulk()
+    assert (refused.code, name in refused.err, "--overwrite" in refused.err) == (1, True, True)
+    assert snapshot(tmp_path / "out") == before
+    assert bulk("--overwrite").code == 0
+    assert not any(b"my own" in content for content in snapshot(tmp_path / "out").values())
+
+
+def test_a_rerun_keeps_a_corrected_output_unless_told_to_overwrite(bulk, tmp_path):
+    write(tmp_path / "in" / "a.jsonl", {"text": RIVER})
+    bulk()
+    tagged = (output := tmp_path / "out" / "a.jsonl").read_text()
+    output.write_text(corrected := tagged.replace('"river"', '"shore"'))
+    (notes := tmp_path / "out" / ".drafts" / "notes.txt").parent.mkdir()
+    notes.touch()
+    assert (bulk().code, output.read_text(), notes.exists()) == (0, corrected, True)
+    assert (bulk("--overwrite").code, output.read_text()) == (0, tagged)
+    assert "skipped 1" in bulk("--overwrite").err
+
+
+def test_a_file_that_appears_during_the_run_is_kept(bulk, tmp_path, monkeypatch):
+    def meanwhile(nlp, records, tag=shard_tagger.tag_documents):
+        (tmp_path / "out" / "a.jsonl").write_text("mine")
+        return tag(nlp, records)
+
+    monkeypatch.setattr(shard_tagger, "tag_documents", meanwhile)
+    write(tmp_path / "in" / "a.jsonl", {"text": RIVER})
+    assert (bulk().code, (tmp_path / "out" / "a.jsonl").read_text()) == (1, "mine")
+
+
+@pytest.mark.parametrize("published", [1, 2])
+def test_a_run_that_stops_between_its_files_is_resumed(bulk, tmp_path, monkeypatch, published):
+    left = iter(range(published))
+
+    def stopping(place, draft, publish=many_files.Place.publish):
+        if next(left, None) is None:
+            raise OSError("stopped")
+        publish(place, draft)
+
+    write(tmp_path / "in" / "a.jsonl", {"text": RIVER}, {})
+    with monkeypatch.context() as patch:
+        patch.setattr(many_files.Place, "publish", stopping)
+        assert bulk().code == 1
+    assert (bulk().code, len(read(tmp_path / "out" / "a.jsonl"))) == (3, 1)
+
+
+def test_no_input_and_no_folder_is_ever_replaced(bulk, tmp_path, sample_model):
+    (source := tmp_path / "out" / "a.jsonl").parent.mkdir()
+    write(source, {"text": RIVER})
+    (tmp_path / "in" / "a.jsonl").symlink_to(source)
+    assert "also an input" in bulk("--overwrite").err
+    assert read(source) == [{"text": RIVER}]
+
+    model = shutil.copytree(sample_model, tmp_path / "model")
+    shutil.copy(source, model)
+    assert "also an input" in bulk("--overwrite", "--model", model, "-o", model).err
+    (tmp_path / "other" / "a.jsonl").mkdir(parents=True)
+    assert "is a folder" in bulk("--overwrite", "-o", "other").err
+
+
+def test_a_folder_is_known_under_another_name(ray_extra, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "alias").symlink_to("in")  # unresolved, it is what "IN" is on macOS
+    folder = many_files.Place.of(tmp_path)
+    assert (folder / "alias" / "out").lies_in(folder / "in")
+    assert not (folder / "out").lies_in(folder / "in")
+
+
 def test_a_change_to_another_components_data_is_tagged_again(bulk, sample_model, tmp_path):
     write(tmp_path / "in" / "a.jsonl", {"text": "Ducks nested by the shore."})
     nlp = spacy.load(sample_model)
@@ -200,6 +282,9 @@ def test_an_object_store_is_read_written_and_resumed(bulk, s3, cli, sample_model
     put("deep/b.jsonl", json.dumps({"text": "a bank"}))
     mended = run()
     assert mended.code == 0 and "Tagged 1 file(s) and skipped 1" in mended.err
+    put("deep/b.jsonl", json.dumps({"text": "a river bank"}))
+    system.copy_file("corpus/out/a.jsonl", "corpus/out/deep/b.jsonl")
+    assert "--overwrite" in run().err
     assert run("--format", "parquet").code == 0
     assert pq.read_table("corpus/out/a.parquet", filesystem=system)["text"].to_pylist() == [RIVER]
     assert cli("bulk", uri("out/a.parquet"), "-o", "local", "--model", sample_model).code == 0
