@@ -69,6 +69,7 @@ def audit(
                 warnings.simplefilter("error", NoLabels)  # it comes after the last record
                 for record in read_labelled(path, options, unreadable):
                     findings += _of_record(record)
+                    # "None of these" is no sense, so no count or dispute is about it.
                     usable = [mark for mark in record.marks if IGNORANCE not in mark.labels]
                     records.append(replace(record, marks=usable))
         except DataError as problem:
@@ -118,9 +119,6 @@ def _of_record(record: Record) -> Iterator[Finding]:
         if not mark.labels:
             message = f"{word!r} has no label, so training leaves it out"
             yield Finding(WARNING, "unlabelled", mark.place or record.place, message)
-        if IGNORANCE in mark.labels:
-            message = f"{word!r} is labelled {IGNORANCE!r}, which means ignorance, not a sense"
-            yield Finding(ERROR, "reserved-label", mark.place or record.place, message)
     for one, other in pairwise(sorted(record.marks, key=lambda mark: mark.start)):
         if other.start < one.end:
             message = f"the targets at {one.start}-{one.end} and {other.start}-{other.end} overlap"

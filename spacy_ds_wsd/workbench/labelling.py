@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from ..corpora.records import Mark, Record
 from ..errors import DataError, WsdError
+from ..evidence.masses import IGNORANCE
 from .advisor import Advisor
 from .entries import Edit, Given, example_id, surroundings_id
 from .journal import Journal
@@ -76,6 +77,8 @@ class Labelling:
     def rename(self, term: str, old: str, new: str) -> None:
         """In every answer of the file. If the term has a sense `new`, the two are merged."""
         new = self.senses.spelling(term, new, besides=old)
+        if IGNORANCE in (old, new):
+            raise DataError(f'{IGNORANCE} means "none of these", so it cannot be part of a rename.')
         edits = [
             Edit(name, one.record, one.mark, labels, _renamed(labels, old, new))
             for name, one in self.journal.entries.items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..corpora.locate import fold
 from ..corpora.records import Mark, Record
+from ..evidence.masses import IGNORANCE
 from .entries import Entry
 from .labelling import Labelling
 from .steps import Step
@@ -54,7 +55,8 @@ def history(labelling: Labelling, search: str, limit: int) -> dict[str, Any]:
     words = fold(search).split()
 
     def fits(entry: Entry) -> bool:
-        text = fold(" ".join([entry.record.text, *(entry.mark.labels or ["skipped"])]))
+        names = ["none of these" if one == IGNORANCE else one for one in entry.mark.labels]
+        text = fold(" ".join([entry.record.text, *(names or ["skipped"])]))
         return all(word in text for word in words)
 
     entries = reversed(labelling.journal.entries.items())

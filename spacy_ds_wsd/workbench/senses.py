@@ -18,7 +18,8 @@ class Senses:
     """New senses join the end of a term's list, so that the others keep their keys.
 
     A sense of the inventory, or of labels from other files, is *fixed*. Any other is offered only
-    while an answer has it, so a typo goes when it is put right.
+    while an answer has it, so a typo goes when it is put right. The label `*`, for "none of
+    these", is no sense, and is not listed.
     """
 
     def __init__(self, terms: Sequence[Term], elsewhere: Answers) -> None:
@@ -52,11 +53,8 @@ class Senses:
         if typed in known:
             return typed
         typed = " ".join(typed.split())
-        if typed in ("", IGNORANCE) or len(typed) > MAX_LABEL_CHARS:
-            raise DataError(
-                f"A sense needs a name of 1 to {MAX_LABEL_CHARS} characters, other than "
-                f"{IGNORANCE}, which means ignorance."
-            )
+        if not 0 < len(typed) <= MAX_LABEL_CHARS:
+            raise DataError(f"A sense needs a name of 1 to {MAX_LABEL_CHARS} characters.")
         return next((label for label in known if label.casefold() == typed.casefold()), typed)
 
     def put_beside(self, term: str, old: str, new: str) -> None:
@@ -68,7 +66,7 @@ class Senses:
 
     def _meet(self, senses: Iterable[tuple[str, str]]) -> None:
         for term, label in senses:
-            if label not in self._order[term]:
+            if label != IGNORANCE and label not in self._order[term]:
                 self._order[term].append(label)
 
 

@@ -267,6 +267,20 @@ def test_the_history_changes_one_answer(browser, start, sizes):
     assert [text for text, _ in page.saved()] == [text for text, _ in before]
 
 
+def test_none_of_these(browser, start):
+    page = start()
+    page.answer("0", "*")
+    assert "bank → none of these" in browser.text("#saved")
+    browser.click("#none")
+    page.wait_for(["*", "*"])
+    browser.until(lambda: browser.texts(".earlier b") == ["none of these"] * 2)
+    assert browser.texts(".sense b") == ["river", "money"]
+    browser.click(".earlier")
+    browser.expect("#reason", "none of these")
+    browser.type("2")
+    page.wait_for(["*", "money"])
+
+
 def test_renaming_and_merging(browser, start):
     page = start(senses=())
     for name in ("rivr", "shore", "rivr"):
@@ -288,10 +302,10 @@ def test_renaming_and_merging(browser, start):
 
 
 @pytest.mark.parametrize("screen", [0, 1], ids=["laptop", "phone"])
-def test_fourteen_senses_and_long_documents(browser, start, sizes, screen):
+def test_fourteen_senses_and_long_documents(browser, start, sizes, screen, monkeypatch):
     filler = "The committee met again, and nothing much was decided.\n" * 16
     senses = [f"sense {n}" for n in range(1, 15)]
-    texts = [f"{filler}Case {n} was a bank. {filler}" for n in range(9)]
+    texts = [f"{filler}Case {n} was a bank. {filler}" for n in range(10)]
     page = start(texts, senses, sizes[screen], "a definition that runs on " * 4)
 
     def check_in_view(*more):
@@ -306,11 +320,15 @@ def test_fourteen_senses_and_long_documents(browser, start, sizes, screen):
     check_in_view(".sense")
     browser.type("19")
     check_in_view("#message")
-    browser.type("a*", ENTER)
+    monkeypatch.setattr("spacy_ds_wsd.workbench.senses.MAX_LABEL_CHARS", 1)
+    browser.type("axy", ENTER)
     browser.expect("#saved", "Not saved. A sense needs a name")
     check_in_view("#name")
     browser.type(ESCAPE, "e 11", DOWN)
     page.answer(ENTER, "sense 11")
+    page.answer("0", "sense 10")
+    page.answer("n", "*")
+    check_in_view("#none")
 
 
 def test_a_hung_or_restarted_server_loses_nothing(browser, start, serve, monkeypatch):

@@ -45,7 +45,6 @@ def test_clean_data_has_no_findings(check):
         ("the [bank],River", "error", "spelling", "differs from 'river'"),
         ("the [bank],ri ver", "error", "spelling", "differs from 'river'"),
         ("river [bank] 0,money", "error", "conflict", "a.csv:2"),
-        ("the [bank],*", "error", "reserved-label", "ignorance"),
         ("river [bank] 0,river", "warning", "duplicate", "a.csv:2"),
         ("planes [bank],tilt", "warning", "few-examples", "has 1 example"),
         ("the [bank],", "warning", "unlabelled", "leaves it out"),
@@ -56,6 +55,11 @@ def test_each_fault_is_found_on_its_line(check, row, severity, kind, words):
     result = check([*CLEAN, row])
     assert found(result) == [(severity, kind, NEXT)]
     assert words in result.findings[0].message
+
+
+def test_none_of_these_is_no_fault_and_no_sense(check):
+    assert check([*CLEAN, "blood [bank],*"]).findings == []
+    assert found(check([*CLEAN[::2], "blood [bank],*"])) == [("warning", "one-sense", 2)]
 
 
 def test_labels_that_differ_in_how_an_accent_is_stored(check):

@@ -75,7 +75,7 @@ def test_senses_keep_their_keys_and_one_spelling(start):
 
 def test_refusals_change_nothing(start):
     with start() as labelling:
-        for label in (" ", "*", "x" * 101):
+        for label in (" ", "x" * 101):
             with pytest.raises(DataError, match="needs a name"):
                 give(labelling, label)
         with pytest.raises(OutOfStep):

@@ -67,7 +67,7 @@ def test_other_origins_and_host_names_are_refused(client, body, labelling, heade
     [
         ({"id": 0}, 400),
         ({"label": 1}, 400),
-        ({"label": "*"}, 400),
+        ({"label": " "}, 400),
         ({"id": "no-such"}, 409),
         ({"path": "other.jsonl"}, 409),
     ],
@@ -77,6 +77,20 @@ def test_bad_answers_are_refused(client, body, labelling, change, status):
     assert (reply.status_code, bool(reply.json["error"])) == (status, True)
     assert client.post("/answer", data=body).status_code == 400
     assert labelling.journal.path.read_text() == ""
+
+
+def test_none_of_these_is_saved_and_corrected_but_not_renamed(client, body, labelling):
+    state = client.post("/answer", json=body | {"label": "*"}).json["state"]
+    assert '"label": "*"' in labelling.journal.path.read_text()
+    assert (state["example"]["senses"], state["skipped"]) == ([], 0)
+    client.post("/answer", json={"id": state["example"]["id"], "label": "a"})
+    (found,) = client.get("/history?search=none of these").json["items"]
+    assert (found["id"], found["labels"]) == (body["id"], ["*"])
+    for old, new in ("*b", ("a", " * ")):
+        rename = {"term": "bank", "sense": old, "to": new}
+        assert "none of these" in client.post("/rename", json=rename).json["error"]
+    client.post("/change", json=body | {"was": ["*"]})
+    assert [one.mark.labels for one in labelling.journal.entries.values()] == [("a",)] * 2
 
 
 def test_an_answer_sent_twice_counts_once(client, body):

@@ -3,6 +3,7 @@ const LONG_CHARS = 300;
 const MANY_SENSES = 6;
 // After an example changes by itself, an answer this soon was meant for the one before.
 const SURPRISE_MS = 800;
+const NONE = "*";
 
 let changing = null; // the example from the history, if one is open
 let drawn = null;
@@ -10,6 +11,8 @@ let marked = null; // the index of the sense that Enter would choose
 let surprisedAt = -Infinity;
 
 const shown = () => changing ?? state?.example ?? null;
+const nameOf = (label) => (label === NONE ? "none of these" : label);
+const zeroMeansNone = () => shown()?.senses.length < 10; // or it is the tenth sense's key
 const choicesOf = (example) => JSON.stringify([example?.id, example?.senses.map(({ label }) => label)]);
 
 function noteSurprise() {
@@ -48,7 +51,7 @@ function senseButton({ label, definition, labels, chance }, index) {
 
 function drawExample() {
   const example = shown();
-  byId("example").hidden = byId("skip").disabled = !example;
+  byId("example").hidden = byId("skip").disabled = byId("none").disabled = !example;
   byId("done").hidden = Boolean(example);
   // A refit must not move anything under the user's hands.
   const wanted = choicesOf(example) + JSON.stringify(changing?.labels);
@@ -57,8 +60,10 @@ function drawExample() {
   document.querySelector("main").classList.toggle("changing", Boolean(changing));
   byId("back").hidden = !changing;
   if (!example) return;
+  byId("none").querySelector("kbd").textContent = zeroMeansNone() ? "0" : "N";
+  const given = changing?.labels.includes(NONE) ? "Answered “none of these”" : changing?.labels.length ? "Answered" : "Skipped";
   fill(byId("question"), changing ? "Change your answer for " : "Which sense of ", isolated(example.term), changing ? "" : "?");
-  fill(byId("reason"), changing ? `${changing.labels.length ? "Answered" : "Skipped"} in ` : `Asked because: ${example.reason} · `,
+  fill(byId("reason"), changing ? `${given} in ` : `Asked because: ${example.reason} · `,
     isolated(fileAndLine(example.place)));
   fill(byId("text"), passage("p", "", [example.before, example.word, example.after]));
   byId("text").classList.toggle("long", byId("text").textContent.length > LONG_CHARS);
@@ -110,7 +115,7 @@ function filterSenses() {
 function drawUseName() {
   const [typed, sense] = [byId("name").value.trim(), namedSense()];
   byId("use-name").hidden = !typed && marked === null;
-  fill(byId("use-name"), element("kbd", "", "Enter"), sense ? " Choose " : " New sense: ", isolated(sense?.label ?? typed));
+  fill(byId("use-name"), element("kbd", "", "Enter"), sense || typed === NONE ? " Choose " : " New sense: ", isolated(nameOf(sense?.label ?? typed)));
 }
 
 function setName(text) {

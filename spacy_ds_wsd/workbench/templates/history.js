@@ -16,7 +16,7 @@ async function drawHistory() {
   }
   const items = reply.items.map(({ id, labels, excerpt }) =>
     button(id === changing?.id ? "earlier open" : "earlier", (event) => openEarlier(id, event.currentTarget),
-      labels.length ? element("b", "", isolated(labels.join(" or "))) : element("i", "", "skipped"),
+      labels.length ? element("b", "", isolated(labels.map(nameOf).join(" or "))) : element("i", "", "skipped"),
       passage("span", "soft", excerpt)));
   const more = button("control", () => {
     historyLimit *= 4;

@@ -1,5 +1,5 @@
 // Keys and clicks. One gesture never does two things, and a typed word never runs as commands.
-const COMMANDS = { s: "skip", u: "undo", r: "redo", h: "open-history", m: "open-renaming" };
+const COMMANDS = { n: "none", s: "skip", u: "undo", r: "redo", h: "open-history", m: "open-renaming" };
 // A command's letter waits this long, in case it is the start of a sense's name.
 const LETTER_MS = 650;
 const DOUBLE_CLICK_MS = 300;
@@ -43,7 +43,9 @@ function pressDigit(digit) {
   const typed = digits + digit;
   const number = typed === "0" ? 10 : Number(typed);
   forgetDigits();
-  if (number > count) {
+  if (typed === "0" && zeroMeansNone()) {
+    choose(NONE);
+  } else if (number > count) {
     mark(null);
     tell(`There is no sense ${number}.`);
   } else if (typed !== "0" && number * 10 <= count && !busy) {

@@ -36,6 +36,7 @@ async function takeStep(action) {
   return false;
 }
 
+byId("none").addEventListener("click", () => choose(NONE));
 byId("skip").addEventListener("click", () => choose(null));
 for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => takeStep(action));
 for (const action of ["restore", "dismiss"]) byId(action).addEventListener("click", () => send(action));

@@ -52,7 +52,7 @@ function drawSaved() {
 }
 
 function stepWords({ kind, term, before, after, n }) {
-  const named = (labels) => isolated(labels.join(" or ") || "skipped");
+  const named = (labels) => isolated(labels.map(nameOf).join(" or ") || "skipped");
   if (kind === "restore") return [`${counted(n, "answer")} put back`];
   if (kind === "answer") return [isolated(term), " → ", named(after)];
   return [isolated(term), ": ", named(before), " → ", named(after), kind === "rename" ? ` in ${counted(n, "answer")}` : ""];
