@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -44,7 +44,12 @@ class Page:
 
     def wait_for(self, labels):
         """Until the file has these labels, and the page says that it is saved."""
-        self.browser.until(lambda: self.labels() == labels)
+
+        def has_them():
+            with suppress(ValueError):  # a long line can be seen while it is being written
+                return self.labels() == labels
+
+        self.browser.until(has_them)
         self.browser.expect("#saved", "✓ Saved")
 
     def answer(self, keys, label):
