@@ -5,12 +5,15 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from spacy_ds_wsd.evaluation.metrics import scores
+from spacy_ds_wsd.evaluation.protocols import evaluate
 from spacy_ds_wsd.evidence.arrays import Bools, Floats
 from spacy_ds_wsd.evidence.masses import Masses
 from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.loading import component_of
-from spacy_ds_wsd.model.combiners import Verdict
+from spacy_ds_wsd.model.decisions import Decisions
 from spacy_ds_wsd.model.ensemble import Ensemble, Policy
+from spacy_ds_wsd.predictors.panel import Evidence
 from spacy_ds_wsd.report.scores import print_table
 from spacy_ds_wsd.training.labelled import Labelled
 from spacy_ds_wsd.training.upstream import Upstream
@@ -20,23 +23,15 @@ from ..common import run, save_metrics, wsd_eval
 from .models import open_model
 
 
-def verdict_on(
-    ensemble: Ensemble,
-    policy: Policy,
-    contexts: Contexts,
-    evidence: tuple[Masses, Floats],
-    shown: Bools,
-) -> Verdict:
+def decided(
+    ensemble: Ensemble, policy: Policy, contexts: Contexts, evidence: Evidence, shown: Bools
+) -> Decisions:
     """As if only the `shown` senses were listed: each source's masses are shared among those."""
     masses, support = evidence
     frames = Ragged(contexts.frames.sum(shown.astype(int)))
-    singletons = frames.normalise(masses.singletons[:, shown] + 1e-300) * frames.spread(
-        1 - masses.ignorance
-    )
-    groups = ensemble.inventory.groups[contexts.lemmas]
-    return ensemble.fusion(policy.combiner)(
-        Masses(frames, singletons, masses.ignorance), support[:, shown], groups
-    )
+    singletons = frames.normalise(masses.singletons[:, shown] + 1e-300)
+    masses = Masses(frames, singletons * frames.spread(1 - masses.ignorance), masses.ignorance)
+    return ensemble.fuse(contexts, Evidence(masses, support[:, shown]), policy)
 
 
 def main(folder: Path, models: list[str], test_set: str = "ALL") -> None:
@@ -66,16 +61,18 @@ def main(folder: Path, models: list[str], test_set: str = "ALL") -> None:
         frames, evidence = contexts.frames, model.ensemble.evidence(contexts)
 
         whole, hidden, one_right, one_wrong = (
-            verdict_on(model.ensemble, wsd.policy, contexts, evidence, shown)
+            decided(model.ensemble, wsd.policy, contexts, evidence, shown)
             for shown in (right | ~right, ~right, one_of(frames, right), one_of(frames, ~right))
         )
+        real = scores(evaluate(nlp, wsd_eval(folder, test_set)))
         doubts = [1 - one.masses.frames.max(one.probs) for one in (whole, hidden)]
         figures[name] = {
-            "AUROC": auroc(whole.masses.ignorance, hidden.masses.ignorance),
-            "with one sense left": auroc(one_right.masses.ignorance, one_wrong.masses.ignorance),
+            "AUROC": auroc(whole.unlisted, hidden.unlisted),
+            "with one sense left": auroc(one_right.unlisted, one_wrong.unlisted),
             "baseline: 1 − top probability": auroc(*doubts),
-            "mean, listed": whole.masses.ignorance.mean(),
-            "mean, hidden": hidden.masses.ignorance.mean(),
+            "withheld, hidden": hidden.withheld.mean(),
+            "right answers withheld": real["withheld"],
+            "ECE": real["ece"],
         }
     table = [[name, *(f"{value:.3f}" for value in one.values())] for name, one in figures.items()]
     print_table(

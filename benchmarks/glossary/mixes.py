@@ -1,6 +1,6 @@
 """Training on one set of terms with each mix of glossary, labels and raw text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_ds_wsd.evaluation.grading import Grade
 from spacy_ds_wsd.evaluation.protocols import CrossValidation
 from spacy_ds_wsd.evidence.arrays import Ints
 from spacy_ds_wsd.lexicon.glossary import Term
@@ -61,21 +62,49 @@ class Prepared(CrossValidation):
         documents = link([self.labelled.records[row].group for row in self.pool])
         return np.random.default_rng(0).integers(count, size=len(self.pool))[documents]
 
+    def lemma(self, row: int) -> str:
+        return str(self.labelled.marks[row].lemma)
+
+    def grades(self, mix: Mix, draw: int = 0) -> list[Grade]:
+        """Of the test, after training on the pool."""
+        trainer, shown, raw = self.given(mix, self.pool, draw)
+        model = trainer.fit(self.labelled, self.whole, shown, raw)
+        return self.grader(model, self.labelled, self.test, self.whole)
+
+    def for_development(self) -> "Prepared":
+        """A third of the pool takes the place of the test."""
+        other, held = copy(self), self.parts(3) == 0
+        other.pool, other.test = self.pool[~held], self.pool[held]
+        return other
+
     def as_text_comes(self) -> "Prepared":
         """Each term gets as many labels as before, from random examples."""
         other = self._variant("natural labels", self.trainer.terms)
         other.natural = True
         return other
 
-    def incomplete(self, omitted: float, seed: int = 0) -> "Prepared":
-        """Each term lists a random sense, and omits each other one with this chance.
+    def skewed(self) -> "Prepared":
+        """The pool keeps to each term's first senses: a sense's share falls as 1 / rank³."""
+        senses = self._senses(self.pool)
+        ranked, chances = defaultdict(list), {}
+        for sense, count in Counter(senses).most_common():
+            (rivals := ranked[sense[0]]).append(count)
+            chances[sense] = max(rivals[0] / len(rivals) ** 3, 3) / count
+        other = self._variant("skewed", self.trainer.terms)
+        drawn = np.random.default_rng(0).random(len(senses))
+        other.pool = self.pool[drawn < [chances[sense] for sense in senses]]
+        return other
 
-        An omitted sense gets no label, but stays in the raw text and the test.
+    def incomplete(self, omitted: float, turn: int | None = None) -> "Prepared":
+        """Each term lists one sense, and omits each other one with this chance.
+
+        That sense is the one whose turn it is, or a random one. An omitted sense gets no label,
+        but stays in the raw text and the test.
         """
-        random, terms = np.random.default_rng(seed), []
+        random, terms = np.random.default_rng(0), []
         for term in self.trainer.terms:
             stays = random.random(len(term.senses)) >= omitted
-            stays[random.integers(len(stays))] = True
+            stays[random.integers(len(stays)) if turn is None else turn % len(stays)] = True
             terms.append(replace(term, senses=tuple(compress(term.senses, stays))))
         other = self._variant("one sense" if omitted == 1 else "incomplete", terms)
         listed = {(term.lemma, one.label) for term in terms for one in term.senses}

@@ -55,7 +55,7 @@ class Task:
 def all_tasks(glossaries: Path, senseval: Path) -> list[Task]:
     wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
     sets = [acronyms(glossaries / name) for name in ("science", "wikipedia")]
-    return [*sets, _four_words(wordnet), _senseval3(senseval, wordnet)]
+    return [*sets, four_words_task(wordnet), _senseval3(senseval, wordnet)]
 
 
 def acronyms(folder: Path) -> Task:
@@ -63,7 +63,7 @@ def acronyms(folder: Path) -> Task:
     return Task(folder.name, read_inventory(folder / "inventory.csv"), pool, test)
 
 
-def _four_words(wordnet: WordNet) -> Task:
+def four_words_task(wordnet: WordNet) -> Task:
     pool, test, everything = [], [], []
     for word in FOUR_WORDS:
         records = list({one.text: one for one in read_senseval_word(word)}.values())

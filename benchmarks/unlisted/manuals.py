@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from lxml import html
 
 from recipes.present_day.held_out import read_documents
+from spacy_ds_wsd.corpora.records import Mark, Record
 
 # Each glossary's page, under the `usr/share/doc` of its Debian package.
 GLOSSARIES = {
@@ -21,6 +22,7 @@ GLOSSARIES = {
 }
 MAX_PARAGRAPHS = 60  # a longer page counts as several documents
 MIN_WORDS = 8  # of a paragraph in which a mention is drawn
+SNIPPET = 5  # words
 
 Document = Sequence[str]  # its paragraphs
 Glossary = dict[str, dict[str, dict[str, str]]]  # as `train(inventory=...)` takes it
@@ -40,6 +42,18 @@ class Mention(NamedTuple):
     def in_document(self) -> tuple[str, int, int]:
         before = sum(len(one) + 1 for one in self.document[: self.paragraph])
         return "\n".join(self.document), before + self.start, before + self.end
+
+    def in_snippet(self) -> tuple[str, int, int]:
+        """With a few words on each side, as in a title or a message."""
+        text = self.document[self.paragraph]
+        before = " ".join(text[: self.start].split(" ")[-SNIPPET - 1 :])
+        after = " ".join(text[self.end :].split(" ")[: SNIPPET + 1])
+        term = text[self.start : self.end]
+        return before + term + after, len(before), len(before + term)
+
+    def record(self, place: "Callable[[Mention], tuple[str, int, int]]", label: str) -> Record:
+        text, start, end = place(self)
+        return Record(text, [Mark(start, end, (label,), self.term)])
 
 
 @dataclass(frozen=True)

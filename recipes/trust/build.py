@@ -1,122 +1,114 @@
-"""Fit the tables of `training/trust.py`, by the log loss of all the cases together.
-
-Every set of terms and every mix counts alike. Neighbouring cells of a table are pulled together,
-which fills those that no case reaches.
-"""
+"""Fit what the named configs know before they see a user's data, and write `data/trust.json`."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
 
 from benchmarks.common import run
-from benchmarks.glossary.tasks import all_tasks
+from benchmarks.glossary.mixes import Mix, Prepared, all_mixes
+from benchmarks.glossary.tasks import Task
 from spacy_ds_wsd.config.blocks import resolve
 from spacy_ds_wsd.config.presets import source_blocks
+from spacy_ds_wsd.errors import WsdWarning
 from spacy_ds_wsd.evidence.arrays import Floats
 from spacy_ds_wsd.files import atomic_file
-from spacy_ds_wsd.sources.base import Correction, Revision, Source
-from spacy_ds_wsd.training.trust import CELLS, TABLES, table_name
+from spacy_ds_wsd.learn.settings import SETTINGS
+from spacy_ds_wsd.model.unlisted import LISTS
+from spacy_ds_wsd.sources.base import Revision, Source
+from spacy_ds_wsd.training.trust import CELLS, table_name
 
-from .cases import DEFAULT_PROPAGATION, Case, cases_of
+from .cases import Case, cases_of, kept
+from .field import fit_field
+from .tasks import fitting_tasks
+from .trust import fit_table
+from .unlisted import fit_signs
 
-# In nats a case, for each squared unit of change between neighbouring cells.
-SMOOTHNESS = 0.01
-LEAST = 0.02  # of a source's `weight`, so that held-out labels can still raise it
-SMALLEST_UNIT = 0.3  # in which a source's trust is searched: far smaller ones slow L-BFGS down
-ROUNDS = 2  # the corrections rest on the other sources' trust, and it on them
-
-
-def main(glossaries: Path, senseval: Path) -> None:
-    tasks = all_tasks(glossaries, senseval)
-    cases = [case for task in tasks for case in cases_of(task)]
-    # Tags and dependencies need a base that has them.
-    cases += cases_of(tasks[2], "en_core_web_sm")
-    write_tables(cases)
+# Tasks that people made count this many times as much as those that we cut from other data.
+REAL = 3.0
 
 
-def write_tables(cases: Sequence[Case]) -> None:
-    tables = {}
+def main(glossaries: Path, text: Path, manuals: Path) -> None:
+    """manuals: the `usr/share/doc` folder of Debian's git-doc."""
+    warnings.simplefilter("ignore", WsdWarning)
+    tasks = fitting_tasks(glossaries, text)
+    listed, incomplete = listed_cases(tasks), list(incomplete_cases(tasks))
+    trust, unlisted = {}, {}
     for config in ("default", "encoder"):
-        sources = resolve(source_blocks(config))
-        # No glossary here has cue words, so they keep their weight.
-        sources = {n: s for n, s in sources.items() if n != "cues" and not isinstance(s, Revision)}
+        sources = fitted_sources(config)
         for chosen in (sources, {n: s for n, s in sources.items() if n != "definitions"}):
-            table = fit_table(chosen, cases, "encoder" in chosen)
-            tables[table_name(chosen)] = {n: np.round(v, 3).tolist() for n, v in table.items()}
-    rows = (
-        ",\n".join(f'  "{n}": {json.dumps(v)}' for n, v in one.items()) for one in tables.values()
-    )
-    body = ",\n".join(f' "{name}": {{\n{text}\n }}' for name, text in zip(tables, rows))
-    with atomic_file(TABLES) as draft:
-        draft.write_text(f"{{\n{body}\n}}\n", encoding="utf-8")
+            table, name = fit_table(chosen, listed), table_name(chosen)
+            trust[name] = _rounded(dict(zip(chosen, table)))
+            for alone, kind in enumerate(LISTS):
+                weights = fit_signs(chosen, incomplete, table, bool(alone))
+                unlisted[f"{name}, {kind}"] = _rounded(weights)
+    field = np.round(fit_field(manuals, text), 3).tolist()
+    content = json.dumps({"trust": trust, "unlisted": unlisted, "field": field}, indent=1)
+    with atomic_file(SETTINGS) as draft:  # with one line for each row
+        draft.write_text(re.sub(r"\n {4,}|\n {3}(?=\])", "", content) + "\n", encoding="utf-8")
 
 
-def fit_table(
-    sources: Mapping[str, Source], cases: Sequence[Case], encoder: bool
-) -> dict[str, Floats]:
-    own = np.array([source.weight for source in sources.values()])[:, None]
-    weights = np.maximum(own, SMALLEST_UNIT)
-    relative = np.tile(own / weights, np.prod(CELLS))  # (sources, cells)
-    for turn in range(ROUNDS + 1):
-        scores = [
-            weights * _scores(sources, case, relative * weights, encoder, turn > 0)
-            for case in cases
-        ]
-        found = minimize(
-            _loss,
-            relative.ravel(),
-            (cases, scores),
-            "L-BFGS-B",
-            True,
-            bounds=[(least, None) for least in np.repeat(LEAST * own / weights, np.prod(CELLS))],
-            options={"maxiter": 100},
-        )
-        relative = found.x.reshape(relative.shape)
-    return dict(zip(sources, (relative * weights).reshape(-1, *CELLS)))
+def fitted_sources(config: str) -> dict[str, Source]:
+    """No task has cue words, so they keep their weight."""
+    sources = resolve(source_blocks(config))
+    return {n: one for n, one in sources.items() if n != "cues" and not isinstance(one, Revision)}
 
 
-def _scores(
-    sources: Mapping[str, Source], case: Case, table: Floats, encoder: bool, correct: bool
-) -> Floats:
-    """Weights of evidence of shape (sources, scored senses)."""
+def listed_cases(tasks: Mapping[str, Task]) -> list[Case]:
+    few, many = all_mixes(), all_mixes((0, 1, 5, 25))
+    wikipedia, semcor = (_lazy(tasks[name]) for name in ("wikipedia", "SemCor"))
 
-    def stacked(said: Mapping[str, Floats], size: int) -> Floats:
-        names = (DEFAULT_PROPAGATION if n == "propagation" and not encoder else n for n in sources)
-        return np.array([said.get(name, np.zeros(size)) for name in names])
+    def labelled(mixes: list[Mix], *, raw: bool = True) -> list[Mix]:
+        return [mix for mix in mixes if mix.labels and (raw or not mix.raw)]
 
-    scores, raw = stacked(case.scored, len(case.right)), case.training.unlabelled
-    if raw and correct:
-        trusted = stacked(case.raw, raw.frames.total) * raw.frames.spread(
-            table @ case.cells[raw.lemmas].T
-        )
-        plain = [source.needs != "unlabelled" for source in sources.values()]
-        fused = [raw.frames.softmax(one.sum(axis=0)) for one in (trusted[plain], trusted)]
-        for row, source in enumerate(sources.values()):
-            if isinstance(source, Correction):
-                predict = source.load(source.correct(case.training, *fused))
-                scores[row] = predict(case.contexts).weights()
-    return scores
+    real = {
+        "four words": lambda: cases_of(_lazy(tasks["four words"])(), many, 3),
+        "wikipedia": lambda: cases_of(wikipedia(), few, 2),
+        "wikipedia, natural": lambda: cases_of(wikipedia().as_text_comes(), labelled(few), 1),
+        "wikipedia, padded": lambda: cases_of(
+            wikipedia().padded(20, 120), [mix for mix in all_mixes((0, 1)) if mix.glossary], 2
+        ),
+    }
+    cut = {
+        "SemCor": lambda: cases_of(semcor().skewed(), few, 3),
+        "SemCor, tagged": lambda: cases_of(
+            Prepared(tasks["SemCor"], "encoder", "en_core_web_sm"), labelled(many, raw=False), 2
+        ),
+        "phrases": lambda: cases_of(_lazy(tasks["phrases"])().skewed(), few, 3),
+        "written": lambda: cases_of(_lazy(tasks["written"])(), all_mixes((0, 1)), 2),
+    }
+    weighted = [replace(case, weight=REAL) for one in real.items() for case in kept(*one)]
+    return weighted + [case for one in cut.items() for case in kept(*one)]
 
 
-def _loss(flat: Floats, cases: Sequence[Case], scores: Sequence[Floats]) -> tuple[float, Floats]:
-    table = flat.reshape(-1, np.prod(CELLS))
-    total, slopes = 0.0, np.zeros_like(table)
-    for case, said in zip(cases, scores):
-        frames, cells = case.contexts.frames, case.cells[case.contexts.lemmas]
-        probs = frames.softmax((said * frames.spread(table @ cells.T)).sum(axis=0))
-        right = np.maximum(frames.sum(probs * case.right), 1e-300)
-        errors = probs - probs * case.right / frames.spread(right)
-        total -= np.log(right).mean()
-        slopes += frames.sum(said * errors) @ cells / len(frames)
-    grid, by_cell = table.reshape(-1, *CELLS), slopes.reshape(-1, *CELLS)
-    for axis in range(1, grid.ndim):
-        steps = np.diff(grid, axis=axis)
-        total += SMOOTHNESS * (steps**2).sum()
-        by_cell -= 2 * SMOOTHNESS * np.diff(steps, axis=axis, prepend=0, append=0)
-    return total, slopes.ravel()
+def incomplete_cases(tasks: Mapping[str, Task]) -> Iterator[Case]:
+    """Each term lists one of its senses, or most of them."""
+
+    def make(task: Task) -> Iterator[Case]:
+        data = Prepared(task, "encoder")
+        mixes = all_mixes((0, 1, 5) if len(task.terms) > 100 else (0, 1, 5, 25))
+        for omitted in (1, 0.4):
+            yield from cases_of(data.incomplete(omitted), mixes, 2, listed=False)
+
+    for name in ("wikipedia", "four words", "SemCor", "phrases"):
+        cases = kept(f"{name}, incomplete", partial(make, tasks[name]))
+        # The acronyms' senses are unrelated, as most unlisted meanings are to the listed ones.
+        yield from (replace(case, weight=REAL**2 if name == "wikipedia" else 1) for case in cases)
+
+
+def _lazy(task: Task) -> Callable[[], Prepared]:
+    return cache(partial(Prepared, task, "encoder"))
+
+
+def _rounded(rows: Mapping[str, Floats]) -> dict[str, object]:
+    return {
+        name: np.round(row, 3).reshape(CELLS).tolist() for name, row in rows.items() if row.any()
+    }
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.glossary.mixes import Mix, Prepared
 from spacy_ds_wsd.config.blocks import resolve
-from spacy_ds_wsd.config.presets import CANDIDATES, source_blocks
+from spacy_ds_wsd.config.presets import source_blocks
 from spacy_ds_wsd.evidence.arrays import Bools, Floats, Ints
 from spacy_ds_wsd.files import atomic_file
 from spacy_ds_wsd.predictors.panel import Panel
@@ -46,6 +46,7 @@ class Case:
     scored: dict[str, Floats]
     raw: dict[str, Floats]
     support: dict[str, Floats]
+    weight: float = 1.0
 
 
 def kept(name: str, make: Callable[[], Iterable[Case]]) -> list[Case]:
@@ -61,7 +62,7 @@ def cases_of(
     data: Prepared, mixes: Sequence[Mix], turns: int, *, listed: bool = True
 ) -> Iterator[Case]:
     """data: for `encoder`. listed: whether to score only the examples whose sense is."""
-    sources = resolve(source_blocks("encoder") | CANDIDATES)
+    sources = resolve(source_blocks("default") | source_blocks("encoder"))
     sources[DEFAULT_PROPAGATION] = resolve(source_blocks("default"))["propagation"]
     parts = data.parts(PARTS)
     for mix in mixes:

@@ -1,14 +1,15 @@
-"""Glossary tasks cut from data that allows commercial use. They have a pool, and no test."""
+"""Glossary tasks whose data is not limited to research. They have a pool, and no test."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from benchmarks.glossary.tasks import Task, acronyms, wordnet_glossary
+from benchmarks.glossary.tasks import Task, acronyms, four_words_task, wordnet_glossary
 from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.corpora.records import Mark, Record
 from spacy_ds_wsd.lexicon.database import WordNet
@@ -23,7 +24,7 @@ CONTEXT_CHARS = 200  # on each side of a target in running text
 _PHRASE = re.compile(r"\b(?:the|a|an|of) ([a-z]{4,} [a-z]{4,})(?= (?:of|is|was|in|and|to)\b|[,.])")
 
 
-def fitting_tasks(glossaries: Path, text: Path) -> list[Task]:
+def fitting_tasks(glossaries: Path, text: Path) -> dict[str, Task]:
     wordnet = WordNet(open_corpus(fetch_corpus("wordnet")))
     semcor = [
         _passage(record.text, mark, str(record.group))
@@ -35,12 +36,13 @@ def fitting_tasks(glossaries: Path, text: Path) -> list[Task]:
         for text, start, end, key in read_examples()
     ]
     wikipedia = acronyms(glossaries / "wikipedia")
-    return [
-        Task(wikipedia.name, wikipedia.terms, wikipedia.pool, []),
+    tasks = [
+        *(replace(one, test=[]) for one in (wikipedia, four_words_task(wordnet))),
         _abbreviated(text / "wikipedia.jsonl.gz"),
-        _wordnet_task("SemCor", semcor, wordnet, least=15, most=120),
-        _wordnet_task("written sentences", written, wordnet, least=2, most=20),
+        _wordnet_task("SemCor", semcor, wordnet, least=10, most=200),
+        _wordnet_task("written", written, wordnet, least=2, most=20),
     ]
+    return {task.name: task for task in tasks}
 
 
 def _passage(text: str, mark: Mark, document: str) -> Record:
@@ -63,7 +65,8 @@ def _wordnet_task(
         if record.marks[0].labels[0] in senses and str(record.marks[0].lemma).isalpha():
             by_key[record.marks[0].labels[0]].append(record)
     words: dict[tuple[str, str], dict[str, list[Record]]] = defaultdict(dict)
-    for key, examples in sorted(by_key.items(), key=lambda item: -len(item[1])):
+    apart = {key: _one_a_document(examples) for key, examples in by_key.items()}
+    for key, examples in sorted(apart.items(), key=lambda item: -len(item[1])):
         synset = wordnet.synsets[senses[key].synset]
         if len(examples) >= least:
             words[str(examples[0].marks[0].lemma), synset.pos].setdefault(synset.lexname, examples)
@@ -77,11 +80,16 @@ def _wordnet_task(
     return Task(name, wordnet_glossary(pool, {}, wordnet), pool, [])
 
 
+def _one_a_document(records: Sequence[Record]) -> list[Record]:
+    """A document keeps to one sense, so more from it would make labels mislead about the rest."""
+    return list({record.group or at: record for at, record in enumerate(records)}.values())
+
+
 def _sampled(frames: Sequence[Sequence[Sequence[Record]]], most: int) -> list[Record]:
-    """Random terms, each with up to `most` examples in their natural proportions."""
+    """The commonest terms, each with up to `most` examples in their natural proportions."""
     random, pool = np.random.default_rng(0), []
-    for at in random.permutation(len(frames)):
-        examples = [record for sense in frames[at] for record in sense]
+    for frame in sorted(frames, key=lambda frame: -sum(map(len, frame))):
+        examples = [record for sense in frame for record in sense]
         pool += [examples[row] for row in random.permutation(len(examples))[:most]]
         if len(pool) >= EXAMPLES:
             break
@@ -100,13 +108,14 @@ def _abbreviated(path: Path) -> Task:
         term = "".join(word[0] for word in phrase.split()).upper()
         if len({url for url, _, _ in places}) >= 12 and len(frames[term]) < 5:
             stems = tuple(word[:4] for word in phrase.split())  # a plural is no other sense
-            frames[term].setdefault(stems, [_with_initials(phrase, term, *one) for one in places])
+            examples = _one_a_document([_with_initials(phrase, term, *one) for one in places])
+            frames[term].setdefault(stems, examples)
     pool = _sampled([list(frame.values()) for frame in frames.values() if len(frame) > 2], 200)
     senses = defaultdict(set)
     for (mark,) in (record.marks for record in pool):
         senses[str(mark.lemma)].update(mark.labels)
     terms = [Term(one, (one,), tuple(map(SenseEntry, sorted(senses[one])))) for one in senses]
-    return Task("abbreviated phrases", terms, pool, [])
+    return Task("phrases", terms, pool, [])
 
 
 def _with_initials(phrase: str, term: str, url: str, article: str, start: int) -> Record:

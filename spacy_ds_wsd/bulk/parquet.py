@@ -29,6 +29,7 @@ SPAN = pa.struct(
         ("conflict", pa.float64()),
         ("sense_key", pa.string()),
         ("supersense", pa.string()),
+        ("reason", pa.string()),
     ]
 )
 OWN_COLUMNS = {"text": pa.string(), "spans": pa.list_(SPAN)}

@@ -13,9 +13,11 @@ from ..errors import DataError
 from .options import (
     AddWordNet,
     Cascade,
+    Closed,
     MinConfidence,
     Model,
     OtherBase,
+    Overwrite,
     chosen_base,
     given,
     say,
@@ -54,12 +56,10 @@ def bulk(
     wordnet: AddWordNet = False,
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
+    closed: Closed = False,
     encoding: Annotated[str, Option(help="The text encoding of JSONL input.")] = "utf-8",
     text_column: Annotated[str | None, Option(help="The column or field with the text.")] = None,
-    overwrite: Annotated[
-        bool,
-        Option("--overwrite", help="Replace an output that was changed, or not written by ds-wsd."),
-    ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Tag many files on Ray. A rerun skips finished files. Status 3 means bad records."""
     from ..bulk.ray_session import require_ray
@@ -73,7 +73,7 @@ def bulk(
 
     folder = Place.of(output)
     shards = find_shards(list(map(Place.of, inputs)), folder, f".{output_format.value}", overwrite)
-    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade)
+    settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, closed=closed)
     spec = PipelineSpec(model, base and chosen_base(base), settings)
     options = ReadOptions(encoding=encoding, text_column=text_column)
     results = tag_shards(shards, spec, options, workers=workers, address=address)

@@ -138,7 +138,10 @@ def label(
         say(f"Open http://{server.host}:{server.port}/ to label. Ctrl-C stops; nothing is lost.")
         serve(server)
     if journal.missing:
-        say(f"Warning: an edit removed {len(journal.missing)} answer(s). See {journal.rescue}.")
+        say(
+            f"Warning: an edit removed or changed {len(journal.missing)} answer(s). Run this again "
+            f"to put them back. They are also in {journal.rescue}."
+        )
     if output.exists():
         say(f"The answers are in {output}. To train on them:\n{command}\n{caveat}".strip())
     else:

@@ -45,15 +45,15 @@ PAPER_PROPAGATION = block(
     latent=0.0,
     balance=0.0,
 )
-_DEFAULT_SOURCES = {
+_SHARED_SOURCES = {
     "prior": block("Prior", smoothing=None),
     "definitions": block("Definitions"),
     "overlap": block("Overlap"),
     "cues": {"@misc": "ds_wsd.Cues.v2"},
     "linear": block("Linear", views=DEFAULT_VIEWS),
     **{
-        name: block("NaiveBayes", view=view, smoothing=None if name == "topical_words" else 10.0)
-        for name, view in DEFAULT_VIEWS.items()
+        name: block("NaiveBayes", view=DEFAULT_VIEWS[name], smoothing=10.0)
+        for name in ("near_words", "positional_words", "word_collocations")
     },
 }
 # These rest on the fused answers of the others.
@@ -69,9 +69,15 @@ SOURCES: dict[str, dict[str, Block]] = {
         **{name: block("NaiveBayes", view=view) for name, view in PAPER_VIEWS.items()},
         "propagation": PAPER_PROPAGATION,
     },
-    "default": {**_DEFAULT_SOURCES, "propagation": _PROPAGATION, **_LATER_SOURCES},
+    "default": {
+        **_SHARED_SOURCES,
+        "topical_words": block("NaiveBayes", view=DEFAULT_VIEWS["topical_words"], smoothing=None),
+        "dependencies": block("NaiveBayes", view=DEFAULT_VIEWS["dependencies"], smoothing=10.0),
+        "propagation": _PROPAGATION,
+        **_LATER_SOURCES,
+    },
     "encoder": {
-        **_DEFAULT_SOURCES,
+        **_SHARED_SOURCES,
         "encoder_definitions": block("Definitions", vectors="encoder", target=0.7),
         "encoder": block("EncoderRidge"),
         "encoder_centroids": block("EncoderCentroids"),
@@ -79,8 +85,6 @@ SOURCES: dict[str, dict[str, Block]] = {
         **_LATER_SOURCES,
     },
 }
-# Sources that `ablation` tries beside those of the configs.
-CANDIDATES: dict[str, Block] = {}
 
 
 def source_blocks(name: str) -> dict[str, Block]:

@@ -40,11 +40,13 @@ class Masses:
         return cls(frames, np.zeros(frames.total), np.ones(len(frames)))
 
     @classmethod
-    def from_scores(cls, frames: Ragged, scores: Floats, informed: Bools | bool = True) -> "Masses":
+    def from_scores(
+        cls, frames: Ragged, scores: Floats, informed: Bools | bool | None = None
+    ) -> "Masses":
         """The softmax of log-scale scores; total ignorance for targets that are not `informed`."""
         odds = np.exp(np.maximum(scores - frames.spread(frames.max(scores)), -MAX_LOG_ODDS))
         totals = frames.sum(odds)
-        committed = np.ones(totals.shape) * informed
+        committed = np.ones(totals.shape) * (informed is None or informed)
         return cls(frames, odds * frames.spread(committed / totals), 1 - committed)
 
     @classmethod

@@ -89,9 +89,7 @@ class Terms:
         ruled_out = np.zeros(contexts.frames.total, dtype=bool)
         places = zip(contexts.starts.tolist(), contexts.ends.tolist(), contexts.lemmas.tolist())
         for row, place in enumerate(places):
-            # Data may mark a target that the limits would pass over. It still gets an answer.
-            if not all(senses := self._rule_out(contexts.tokens, *place)):
-                ruled_out[contexts.frames.row(row)] = senses
+            ruled_out[contexts.frames.row(row)] = self._rule_out(contexts.tokens, *place)
         return ruled_out
 
     def why_not(self, tokens: Tokens, position: int) -> str:
@@ -127,7 +125,8 @@ class Terms:
         if not match.text.startswith(self.capitals.get(match.text.lower(), "")):
             return None
         lemma = self._lemma_of(tokens, match)
-        if lemma is None or match.cuts:  # limits are judged once the token is cut
+        # Limits are judged once the token is cut. With `rest`, WordNet takes what they rule out.
+        if lemma is None or match.cuts or lemma in self.rest:
             return lemma
         return None if all(self._rule_out(tokens, match.start, match.end, lemma)) else lemma
 

@@ -72,5 +72,5 @@ def sigmoid(log_odds: Floats) -> Floats:
 
 
 def logit(chances: Floats | float) -> Floats:
-    inside = np.clip(chances, 1e-9, 1 - 1e-9)
+    inside = np.minimum(np.maximum(chances, 1e-9), 1 - 1e-9)
     return np.log(inside / (1 - inside))

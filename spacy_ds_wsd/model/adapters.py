@@ -88,11 +88,6 @@ def as_source(name: str, plugin: Any) -> Source:
             f"`sources.{name}` is not a source. Give a plain name and a block such as "
             '{"@misc": "ds_wsd.NaiveBayes.v1", "view": {"@misc": "ds_wsd.TopicalWords.v1"}}.'
         )
-    if hasattr(plugin, "adapt"):
-        raise ConfigError(
-            f"`sources.{name}` has an `adapt` method, which is not called. Make it a subclass of "
-            "spacy_ds_wsd.plugins.Correction, with a `correct` method."
-        )
     return plugin if isinstance(plugin, Source) else _PluginSource(plugin)
 
 

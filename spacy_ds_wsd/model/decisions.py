@@ -96,9 +96,12 @@ class Decisions:
         return self._with(probs, self.masses.ignorance * left, spoke)
 
     def without(self, ruled_out: Bools) -> "Decisions":
-        """Given that some senses are impossible. The others share what those had."""
-        probs = np.where(ruled_out, 0, np.maximum(self.probs, 1e-300))
-        return self._with(probs, self.masses.ignorance, self.frames.max(ruled_out))
+        """Given that some senses are impossible. The others, if any, share what those had."""
+        frames = self.frames
+        none_left = frames.min(ruled_out)
+        probs = np.where(ruled_out > frames.spread(none_left), 0, np.maximum(self.probs, 1e-300))
+        others = self._with(probs, self.masses.ignorance, frames.max(ruled_out) > none_left)
+        return replace(others, unlisted=np.maximum(self.unlisted, none_left))
 
     def listed_only(self, taught: Bools) -> "Decisions":
         """Without the `taught` senses, which stand for "none of these": it gets their chance."""

@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, under
+from ..evidence.arrays import Arrays, Floats, under
 from ..evidence.ragged import Ragged
+from ..evidence.shapes import check_numbers, check_shapes
 from ..learn.linear import logit
 from .calibration import Calibration
-from .unlisted import SHARED_SIGNS, USUAL_SHARE
+from .unlisted import SHARED_SIGNS
+
+FORMAT_1_SHARE = 0.05  # of unlisted uses, which its weights took for granted
 
 
 class Stored(NamedTuple):
@@ -32,6 +35,7 @@ def migrated(stored: Stored) -> Stored | None:
     if header["finder"] == "wordnet":
         return None
     meta, own_terms = header["meta"], header["finder"] == "terms"
+    _check(arrays)
     frames = Ragged(arrays["inventory/sizes"])
     slope, shift = meta.pop("platt", (1.0, 0.0))
     calibration = Calibration(
@@ -43,16 +47,37 @@ def migrated(stored: Stored) -> Stored | None:
         most_unlisted=0.5 if own_terms else 1.0,
     )
     arrays["leaders"] = frames.slots == frames.spread(arrays.pop("commonest"))
-    for name in under("learned/novelty", arrays):
-        del arrays[f"learned/novelty/{name}"]
+    if "learned/novelty/slopes" in arrays:
+        signs = (arrays.pop(f"learned/novelty/{name}") for name in ("means", "slopes"))
+        arrays["unlisted/all"] = _from_novelty(*signs)
     if (misfit := arrays.pop("learned/misfit", None)) is not None:
-        unused = np.zeros((2, SHARED_SIGNS - 1))
-        constant = misfit[:, -1:] - logit(USUAL_SHARE)
+        unused = np.zeros((2, len(SHARED_SIGNS) - 1))
+        constant = misfit[:, -1:] - logit(FORMAT_1_SHARE)
         arrays["unlisted/all"] = np.hstack([misfit[:, :-1], unused, constant])[None]
+    if header["finder"] != "english":
+        arrays["unlisted/prior"] = np.full(len(frames), logit(FORMAT_1_SHARE))
     if own_terms:
         words["finder"] = _terms(words["finder"], len(words["senses"]))
         _own_sources(meta, arrays, frames)
     return Stored(header | {"calibration": asdict(calibration)}, words, arrays)
+
+
+def _check(arrays: Arrays) -> None:
+    """The arrays that are converted here. The others are checked as today's are."""
+    shapes = {"inventory/sizes": "lemmas < any", "commonest": "lemmas < any"}
+    if under("learned/novelty", arrays):
+        shapes |= {f"learned/novelty/{name}": "groups signs" for name in ("means", "slopes")}
+    check_shapes(arrays, shapes)
+    check_numbers(arrays)
+
+
+def _from_novelty(means: Floats, slopes: Floats) -> Floats:
+    """From each group's standardised signs of familiarity: the verdict's, then each source's."""
+    separation, n_sources = 1.6, slopes.shape[1] - 1
+    weights = np.zeros((len(slopes), 2 * n_sources + len(SHARED_SIGNS)))
+    weights[:, np.r_[2 * n_sources, :n_sources]] = -separation * slopes
+    weights[:, -1] = separation * (np.vecdot(means, slopes) - separation / 2)
+    return np.stack([weights, weights], axis=1)
 
 
 def _terms(state: dict[str, Any], n_senses: int) -> dict[str, Any]:

@@ -137,8 +137,8 @@ def _check_ensemble(inventory: Inventory, sources: Mapping[str, Source], arrays:
     optional = {
         "held_out/group_defaults": "groups sources",
         "unlisted/prior": "lemmas",
-        "unlisted/all": f"weighed 2 2*sources+{SHARED_SIGNS}",
-        "unlisted/cheap": f"weighed_cheaply 2 2*cheap+{SHARED_SIGNS}",
+        "unlisted/all": f"weighed 2 2*sources+{len(SHARED_SIGNS)}",
+        "unlisted/cheap": f"weighed_cheaply 2 2*cheap+{len(SHARED_SIGNS)}",
     }
     shapes = {name: shape for name, shape in optional.items() if name in arrays}
     shapes |= prefixed("held_out", held_out.SHAPES) | prefixed("learned", fusion.SHAPES)

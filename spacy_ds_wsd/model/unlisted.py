@@ -4,19 +4,30 @@ The log odds are a prior for the term, plus a log likelihood ratio that is linea
 above all, how well the sources find the listed senses to suit the context.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..evidence.arrays import Bools, Floats, Ints
 from ..evidence.ragged import Ragged
+from ..learn.linear import logit
 from .held_out import HeldOut
 
 # The share of a word's uses that is taken to be unlisted, where nothing more is known.
-USUAL_SHARE = 0.05
-# After each source's two signs: the best sense's log probability, the log of the number of senses,
-# how short the text is, and a constant.
-SHARED_SIGNS = 4
+# Chosen for English, on semeval2007 and the present-day labels' development half.
+USUAL_SHARE = 0.1
+LISTS = ("several senses", "one sense")  # each has its own weights
+# These follow each source's two signs.
+SHARED_SIGNS = ("log odds of the best sense", "log of the senses", "bareness", "constant")
+BARE_TOKENS = 4  # a text this short says nothing of what its term means
 # With fewer examples that have a rival sense, no sign is trusted.
 LEAST_EXAMPLES = 5
+STRENGTH = 0.1  # scikit-learn's C, on standardised signs
+
+
+def sign_names(sources: Sequence[str]) -> list[str]:
+    own = [f"{kind} {name}" for kind in ("expected", "greatest") for name in sources]
+    return [*own, *SHARED_SIGNS]
 
 
 def signs_of(frames: Ragged, probs: Floats, support: Floats, lengths: Ints | float) -> Floats:
@@ -25,9 +36,10 @@ def signs_of(frames: Ragged, probs: Floats, support: Floats, lengths: Ints | flo
     lengths: the tokens in each target's document.
     """
     sources = len(support)
-    signs = np.ones((2 * sources + SHARED_SIGNS, len(frames)))
+    signs = np.ones((2 * sources + len(SHARED_SIGNS), len(frames)))
     signs[:sources], signs[sources : 2 * sources] = frames.sum(support * probs), frames.max(support)
-    signs[-4], signs[-3], signs[-2] = np.log(frames.max(probs)), np.log(frames.sizes), lengths**-0.5
+    signs[-4] = logit(frames.max(probs)) * (frames.sizes > 1)
+    signs[-3], signs[-2] = np.log(frames.sizes), np.minimum(BARE_TOKENS / lengths, 1) ** 2
     return signs
 
 
@@ -39,15 +51,14 @@ def log_ratios(weights: Floats, lemmas: Ints, frames: Ragged, signs: Floats) -> 
 def fit_by_hiding(held_out: HeldOut, probs: Floats) -> Floats:
     """Logistic regression on each held-out example as it is, and without its right sense.
 
-    Only the support counts: a hidden sense also leaves a smaller frame and a flatter verdict, which
-    one that was never listed does not.
+    The frame's size is no sign here, since it would give the hiding away.
     """
     from sklearn.linear_model import LogisticRegression
 
     frames = held_out.masses.frames
     right = frames.slots == frames.spread(held_out.labels)
-    weights = np.zeros((1, 2, 2 * len(held_out.support) + SHARED_SIGNS))
-    used = np.r_[: weights.shape[2] - SHARED_SIGNS, -1]
+    weights = np.zeros((1, 2, 2 * len(held_out.support) + len(SHARED_SIGNS)))
+    used = np.r_[: weights.shape[2] - len(SHARED_SIGNS) + 1, -1]
 
     def signs(shown: Bools) -> tuple[Floats, Floats]:
         """Of frames that keep several senses, and of those that keep one."""
@@ -61,7 +72,9 @@ def fit_by_hiding(held_out: HeldOut, probs: Floats) -> Floats:
     for row, (listed, hidden) in enumerate(zip(signs(right | ~right), signs(~right))):
         if min(len(listed), len(hidden)) >= LEAST_EXAMPLES:
             labels = np.repeat([0, 1], [len(listed), len(hidden)])
-            regression = LogisticRegression(class_weight="balanced", max_iter=1000)
-            regression.fit(np.vstack([listed, hidden])[:, :-1], labels)
-            weights[0, row, used] = *regression.coef_[0], *regression.intercept_
+            table = np.vstack([listed, hidden])[:, :-1]
+            spreads = np.where(table.std(axis=0) > 1e-6, table.std(axis=0), np.inf)
+            regression = LogisticRegression(C=STRENGTH, class_weight="balanced", max_iter=1000)
+            regression.fit(table / spreads, labels)
+            weights[0, row, used] = *regression.coef_[0] / spreads, *regression.intercept_
     return weights

@@ -165,12 +165,7 @@ def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
     ends = ((span, doc[span.start : span.end]) for span in group)
     if any((a.start_char, a.end_char) != (b.start_char, b.end_char) for a, b in ends):
         _refill(group, places)
-    if (
-        carried
-        or (seen is not None and seen.sizes[0] != len(doc))
-        or places != [*map(_by_characters, group)]
-    ):
-        follow_tokens(doc)
+    follow_tokens(doc)
     follow_labels(doc, key, group)
     spans = {index: at for at, span in enumerate(group) for index in range(span.start, span.end)}
     _SEEN[doc][key] = _Seen(group, (len(doc), len(group)), spans)

@@ -61,11 +61,15 @@ def follow_labels(doc: Doc, spans_key: str, spans: Iterable[Span]) -> None:
 def follow_tokens(doc: Doc) -> None:
     """Move the targets onto new tokens. Of several in one, the last with an answer keeps it."""
     stored, targets = stored_values(doc), {}
-    for at, values in stored.items():
-        if (target := values.get("sense_target")) is not None:
-            targets[at - target["before"], target["length"]] = values
-            for name in values:
-                del doc.user_data[key_of(name, at)]
+    owned = {at: values for at, values in stored.items() if values.get("sense_target")}
+    for at, values in owned.items():
+        targets[at - values["sense_target"]["before"], values["sense_target"]["length"]] = values
+    spans = [doc.char_span(first, first + length) for first, length in targets]
+    if all(spans) and {token.idx for span in spans for token in span or ()} == owned.keys():
+        return
+    for at, values in owned.items():
+        for name in values:
+            del doc.user_data[key_of(name, at)]
     ranked = sorted(targets, key=lambda one: (targets[one].get("sense") is not None, one))
     places = [(first, first + length) for first, length in ranked]
     for index, span in on_whole_tokens(doc, places).items():

@@ -53,6 +53,7 @@ class Training:
     hints: by sense id, for sources that match the lexicon's words one by one.
     english: whether the text is, so that the package's word vectors apply.
     lexicon, descriptions: what is known of the senses without any label.
+    rest: the lemmas that the inventory says have other meanings, for WordNet to give.
     held_out: the labelled targets that this fold leaves out. None in the final fit.
     """
 
@@ -65,6 +66,7 @@ class Training:
     lexicon: Lexicon | None = None
     held_out: Contexts | None = None
     descriptions: Descriptions | None = None
+    rest: frozenset[str] = frozenset()
 
     @property
     def senses(self) -> Ints:

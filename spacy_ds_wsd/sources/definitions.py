@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from spacy.attrs import IS_STOP, LOWER
+from spacy.tokens import Doc
 
 from ..evidence.arrays import Arrays, Floats, Ints
 from ..evidence.ragged import Ragged
@@ -19,6 +20,7 @@ from ..learn.linear import sums_by, unit
 from ..predictors.vectors import SenseVectors
 from ..views.contexts import Contexts, Encoder
 from ..views.static_vectors import FAR, QUIET_LENGTH, vocabulary
+from ..views.tokens import Tokens
 from .base import Descriptions, Source, Training
 from .prior import sense_counts
 from .wordings import reworded
@@ -33,6 +35,10 @@ STATIC_POOLING, ENCODER_POOLING = 50.0, 1.0
 REACH = 2.5  # how far that is
 # A vector that has moved far is nearer to any context, by about this share of the squared move.
 CROWDING = 0.2
+# A context that suits the bare term as well as a sense may hold one of its other meanings. So this
+# much of the term's vector is taken from all its senses, which leaves their order as it is. A
+# description that is like the bare term gets some of that back.
+STATIC_RIVAL, ENCODER_RIVAL, USUAL_MEANING = 0.55, 0.7, 0.2
 RAW_LABELS, RAW_ROUNDS = 4.0, 2  # raw text counts as at most this many labels a sense
 
 
@@ -61,21 +67,21 @@ class Definitions(Source):
         described, labelled = self.described(training), self.directions(training.contexts)
         sums = sums_by(training.senses, n_senses) @ labelled
         counts = training.counts.astype(np.float32)
-        arrays = _moved(frames, pooling, described, sums, counts)
+        rivals = frames.spread(self._bare_terms(training).T).T  # (senses, width)
+        usual = USUAL_MEANING * frames.spread(frames.max(np.sum(described * rivals, axis=1)))
+        starts = described - (STATIC_RIVAL if self.vectors else ENCODER_RIVAL) * rivals
+        arrays = _moved(frames, pooling, starts, usual, sums, counts)
         if raw := training.unlabelled:
             directions, prior = self.directions(raw), np.log(sense_counts(training))[raw.senses]
+            # An only sense would take in the unlisted uses, and has no rival to be told from.
+            rivalled = raw.frames.spread(raw.frames.sizes > 1)
             for _ in range(RAW_ROUNDS):
                 scores = self.load(arrays).score(raw).values
-                shares = _shares(raw, raw.frames.softmax(scores + prior))
+                shares = _shares(raw, raw.frames.softmax(scores + prior) * rivalled)
                 totals = shares.sum(axis=1)
                 scale = RAW_LABELS / (totals + 2 * RAW_LABELS)
-                arrays = _moved(
-                    frames,
-                    pooling,
-                    described,
-                    sums + scale[:, None] * (shares @ directions),
-                    counts + scale * totals,
-                )
+                more = sums + scale[:, None] * (shares @ directions), counts + scale * totals
+                arrays = _moved(frames, pooling, starts, usual, *more)
         return arrays
 
     def load(self, arrays: Arrays) -> SenseVectors:
@@ -111,6 +117,26 @@ class Definitions(Source):
         )
         return unit(defined + EXAMPLES * unit(shown))
 
+    def _bare_terms(self, training: Training) -> Floats:
+        """Each described lemma's unit vector, with no context: (lemmas, width)."""
+
+        def alone(told: Contexts) -> Floats:
+            _, firsts, rows = np.unique(told.lemmas, return_index=True, return_inverse=True)
+            spans = list(map(told.tokens.span, told.starts[firsts], told.ends[firsts]))
+            # Static vectors read only the words around a target, so there the term is repeated.
+            copies = 2 if self.vectors else 1
+            tokens = Tokens([Doc(one.vocab, [t.text for t in one] * copies) for one in spans])
+            starts = tokens.by_doc.starts
+            ends = starts + tokens.by_doc.sizes // copies
+            bare = Contexts(tokens, starts, ends, told.lemmas[firsts], told.inventory, told.encoder)
+            return unit(self.directions(bare))[rows]
+
+        width = self.directions(training.contexts).shape[1]
+        vectors = np.zeros((len(training.contexts.inventory.lemmas), width), dtype=np.float32)
+        if told := training.descriptions:
+            vectors[told.contexts.lemmas] = told.contexts.cached((self, "alone"), alone)
+        return vectors
+
     def _told_directions(self, told: Descriptions) -> Floats:
         if self.vectors is not None:  # sums of words are alike in any wording
             return self.directions(told.contexts)
@@ -135,19 +161,19 @@ def _word_clues(senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:
 
 
 def _moved(
-    frames: Ragged, pooling: float, described: Floats | float, sums: Floats, counts: Floats
+    frames: Ragged, pooling: float, starts: Floats, bias: Floats, sums: Floats, counts: Floats
 ) -> Arrays:
     """From each sense's summed contexts. What a lemma's contexts share says nothing of a sense."""
     usual = sums.sum(axis=0) / (counts.sum() + PRIOR_LABELS)
     by_lemma = frames.sum(sums.T) + pooling * usual[:, None]  # (width, lemmas)
     usual = frames.spread(by_lemma / (frames.sum(counts) + pooling)).T
     moves = REACH * (sums - counts[:, None] * usual) / (counts[:, None] + PRIOR_LABELS)
-    vectors = described + moves
+    vectors, bias = starts + moves, bias - np.vecdot(moves, usual + CROWDING * moves)
     scales = np.abs(vectors).max(axis=1, initial=0) / 127
     return {
         "vectors": np.rint(vectors / np.maximum(scales, 1e-12)[:, None]).astype(np.int8),
         "scales": scales.astype(np.float32),
-        "bias": (-np.vecdot(moves, usual) - CROWDING * np.vecdot(moves, moves)).astype(np.float32),
+        "bias": bias.astype(np.float32),
     }
 
 

@@ -70,12 +70,14 @@ def field_of(training: Training) -> tuple[Floats, Bools]:
     total, count = terms.sum(axis=0), terms.any(axis=1).sum()
     pairs = total @ total - np.vecdot(terms, terms).sum()
     coherent = count >= LEAST_TERMS and pairs / (count * (count - 1)) >= LEAST_COHERENCE
-    everyday = np.array([vocabulary().is_everyday(name) for name in inventory.lemmas])
+    everyday = np.array(
+        [vocabulary().is_everyday(n) or n in training.rest for n in inventory.lemmas]
+    )
     return unit(total).astype(np.float32), coherent & everyday & frames.max(described)
 
 
 def field_signs(contexts: Contexts, direction: Floats) -> Floats:
-    """(targets, 4): the two cosines, how much the document says at all, and a constant."""
+    """(targets, 4): the two cosines, how little the document says at all, and a constant."""
     if not len(contexts):
         return np.zeros((0, 4))
     tokens = contexts.tokens
@@ -85,9 +87,9 @@ def field_signs(contexts: Contexts, direction: Floats) -> Floats:
     mentions = np.unique(contexts.docs << 32 | contexts.lemmas, return_inverse=True)[1]
     own = sums_by(mentions, mentions.max() + 1) @ vocabulary().of_tokens(tokens, contexts.starts)
     others = wholes[doc_of] - own[mentions]
-    others /= np.hypot(np.linalg.norm(others, axis=1), QUIET_LENGTH)[:, None]
-    cosines = _STATIC.directions(contexts) @ direction, others @ direction
-    return np.transpose([*cosines, np.linalg.norm(others, axis=1), np.ones(len(contexts))])
+    lengths = np.hypot(np.linalg.norm(others, axis=1), QUIET_LENGTH)
+    cosines = _STATIC.directions(contexts) @ direction, others @ direction / lengths
+    return np.transpose([*cosines, QUIET_LENGTH / lengths, np.ones(len(contexts))])
 
 
 def _sum(contexts: Contexts, positions: Ints) -> Floats:

@@ -15,8 +15,8 @@ from ..evidence.shapes import Shapes
 from ..predictors.prior import SensePrior
 from .base import Source, Training
 
-# The concentrations that are tried. Before any count, they are log-normal around the middle one.
-CONCENTRATIONS, LOG_SPREAD = np.geomspace(0.02, 50, 25), 1.0
+# The concentrations that are tried. Before any count, they are log-normal around the usual one.
+CONCENTRATIONS, USUAL, LOG_SPREAD = np.geomspace(0.05, 200, 25), 3.0, 1.0
 # Labelling one example of each sense makes the senses look evenly used, which this cap denies.
 MOST_SMOOTHING = 0.5
 
@@ -49,9 +49,12 @@ def learned_smoothing(frames: Ragged, counts: Floats | Ints) -> Floats:
     """For each sense, its part of the likeliest concentration, given all the terms' counts."""
     from scipy.special import gammaln
 
-    each = CONCENTRATIONS[:, None] / frames.spread(frames.sizes)[counts > 0]
-    whole, totals = CONCENTRATIONS[:, None], frames.sum(counts)
+    # The longer a list of senses, the fewer of them occur in any one corpus.
+    whole, totals = CONCENTRATIONS[:, None] / frames.sizes, frames.sum(counts)
+    each = frames.spread(whole / frames.sizes)[:, counts > 0]
     likelihood = (gammaln(counts[counts > 0] + each) - gammaln(each)).sum(axis=1)
     likelihood -= (gammaln(totals + whole) - gammaln(whole)).sum(axis=1)
-    best = CONCENTRATIONS[(likelihood - (np.log(CONCENTRATIONS) / LOG_SPREAD) ** 2 / 2).argmax()]
-    return frames.spread(np.minimum(best / frames.sizes, MOST_SMOOTHING))
+    best = CONCENTRATIONS[
+        (likelihood - (np.log(CONCENTRATIONS / USUAL) / LOG_SPREAD) ** 2 / 2).argmax()
+    ]
+    return frames.spread(np.minimum(best / frames.sizes**2, MOST_SMOOTHING))

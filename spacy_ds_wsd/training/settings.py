@@ -51,6 +51,12 @@ class TrainingSettings:
         named = isinstance(self.sources, str)
         sources = resolve(source_blocks(str(self.sources))) if named else self.sources
         assert not isinstance(sources, str)
+        for name, source in sources.items():
+            if hasattr(getattr(source, "plugin", source), "adapt"):
+                raise ConfigError(
+                    f"`sources.{name}` has an `adapt` method, which is not called. Make it a "
+                    "subclass of spacy_ds_wsd.plugins.Correction, with a `correct` method."
+                )
         encoder = self.encoder
         if encoder is None and any(source.trains_with_encoder for source in sources.values()):
             encoder = OnnxEncoder() if nlp.lang == "en" else OnnxEncoder(MULTILINGUAL)

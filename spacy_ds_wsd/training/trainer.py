@@ -158,6 +158,7 @@ class Trainer:
             hints=self._hints(lexicon),
             english=self.morphology is None,
             lexicon=lexicon,
+            rest=frozenset(term.lemma for term in self.terms if term.rest),
             descriptions=renumbered(self.descriptions, inventory),
         )
 

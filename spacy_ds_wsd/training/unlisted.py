@@ -1,43 +1,47 @@
 """Teaching a model of a user's terms when none of the listed senses is meant.
 
-Each term starts from a share of unlisted uses that suits its kind. Labels lower that, and raw text
-corrects it by expectation-maximisation (Saerens et al. 2002), for all terms together and for each.
+Each term starts from a share of unlisted uses that suits its kind. Labels lower that. A corpus
+keeps to few senses of a term, so how well its raw occurrences suit the list moves it either way.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Floats, Ints
+from ..evidence.arrays import Arrays, Bools, Floats
 from ..evidence.masses import IGNORANCE
 from ..finders.terms import Terms
-from ..learn.linear import logit, sigmoid
+from ..learn.linear import logit
 from ..learn.settings import learned_settings
 from ..model.combiners import Learned
 from ..model.ensemble import Ensemble, Policy
-from ..model.unlisted import SHARED_SIGNS, USUAL_SHARE
+from ..model.unlisted import LISTS, sign_names
 from ..sources.base import Training
 from ..sources.field import field_of
 from ..views.static_vectors import vocabulary
-from .trust import situations, table_name
+from .trust import CELLS, situations, table_name
 
 # Assumed shares of unlisted uses. No data says how complete a user's list is, so they were chosen
 # to keep the right answers of complete lists. A phrase or a rare word seldom has another meaning.
 SPECIAL_TERM = 0.01
-# A short or everyday word has many. If only one is listed, nobody has looked for the others.
-ONLY_SENSE, ONLY_SENSE_OF_WORD = 0.25, 0.4
-# `rest: wordnet` says that the others do occur.
-REST = 0.5
+# A short or everyday word has many. This is for a list of one, and falls as the square of the list.
+COMMON_TERM = 0.3
+# Within a glossary's field, and where `rest: wordnet` says that the other meanings do occur.
+IN_FIELD, REST = 0.1, 0.5
 SHORT_TERM = 4  # letters
-# The assumed share counts as this many labels, and as this many raw occurrences of the term.
-PRIOR_LABELS, PRIOR_OCCURRENCES = 20.0, 10.0
-ROUNDS = 30
+# One label shows that a listed sense occurs in this corpus. So many more halve the share again.
+LABELLED, PRIOR_LABELS = 0.3, 20.0
+# All of a term's raw occurrences count as this many independent ones, and so many count half that.
+# Expectation-maximisation would count each, and runs away where descriptions are poor.
+RAW_WEIGHT, HALF_RAW = 1.5, 3.0
 
 
 def with_unlisted(ensemble: Ensemble, finder: Terms, training: Training, named: bool) -> Ensemble:
     """named: whether the sources are a named config's, for which weights were learned."""
-    arrays: Arrays = {"unlisted/prior": logit(assumed_shares(finder, training))}
+    described = training.english and training.descriptions
+    in_field = field_of(training)[1] if described else np.zeros(len(finder.inventory.lemmas), bool)
+    prior = logit(_assumed_shares(finder, training, in_field))
+    arrays: Arrays = {"unlisted/prior": prior}
     names = list(ensemble.sources)
     if named:
         arrays["unlisted/all"] = _learned_weights(names, training)
@@ -48,57 +52,36 @@ def with_unlisted(ensemble: Ensemble, finder: Terms, training: Training, named: 
     if raw := training.unlabelled:
         # A batch that is taken from another shares its features, and the encoder's vectors.
         chances = ensemble.decide(raw.take(np.arange(len(raw))), Policy(Learned())).unlisted
-        prior = arrays["unlisted/prior"]
-        ensemble.arrays["unlisted/prior"] = _corrected(prior, raw.lemmas, logit(chances))
+        totals = np.bincount(raw.lemmas, logit(chances) - prior[raw.lemmas], len(prior))
+        means = totals / (np.bincount(raw.lemmas, minlength=len(prior)) + HALF_RAW)
+        # The field tells more of its terms than their own descriptions do.
+        ensemble.arrays["unlisted/prior"] = prior + RAW_WEIGHT * means * ~in_field
     return ensemble
 
 
-def assumed_shares(finder: Terms, training: Training) -> Floats:
-    """By lemma. In a glossary of one field, they are shares of the uses within that field."""
+def _assumed_shares(finder: Terms, training: Training, in_field: Bools) -> Floats:
     inventory = finder.inventory
     frames, names = inventory.frames, inventory.lemmas
     short = np.array([sum(map(str.isalnum, name)) <= SHORT_TERM for name in names])
     one_word = np.array([len(name.replace("_", " ").split()) == 1 for name in names])
     everyday = one_word & ~short
-    in_field = np.zeros(len(names), dtype=bool)
     if training.english:
         everyday = np.array([vocabulary().is_everyday(name) for name in names])
         everyday &= [name.lower() not in finder.capitals for name in names]
-        in_field = field_of(training)[1] if training.descriptions else in_field
-    alone = frames.sum(np.array([name != IGNORANCE for name in inventory.senses]) * 1) == 1
+    listed = frames.sum(np.array([name != IGNORANCE for name in inventory.senses]) * 1)
     shares = np.select(
-        [in_field, np.isin(np.arange(len(names)), finder.rest), ~(everyday | short), ~alone],
-        [USUAL_SHARE, REST, SPECIAL_TERM, USUAL_SHARE],
-        np.where(everyday, ONLY_SENSE_OF_WORD, ONLY_SENSE),
+        [in_field, np.array([name in training.rest for name in names]), everyday | short],
+        [IN_FIELD, REST, COMMON_TERM / listed**2],
+        SPECIAL_TERM,
     )
-    return shares * PRIOR_LABELS / (PRIOR_LABELS + frames.sum(training.counts))
+    labels = frames.sum(training.counts)
+    return shares * np.where(labels, LABELLED * PRIOR_LABELS / (PRIOR_LABELS + labels), 1)
 
 
 def _learned_weights(names: Sequence[str], training: Training) -> Floats:
     """(lemmas, 2, signs), as `log_ratios` takes them."""
-    table = learned_settings()["unlisted"][table_name(names)]
-    signs = [f"{kind} {name}" for kind in ("expected", "greatest") for name in names]
-    signs += [f"shared {number}" for number in range(SHARED_SIGNS)]
-    cells = situations(replace(training, unlabelled=None))
-    cells = cells.reshape(len(cells), 2, 2, -1)[:, :, 0].reshape(len(cells), -1)
-    weights = np.array([np.ravel(table.get(sign, np.zeros(cells.shape[1]))) for sign in signs])
-    return np.repeat((cells @ weights.T)[:, None], 2, axis=1).astype(np.float32)
-
-
-def _corrected(prior: Floats, lemmas: Ints, log_odds: Floats) -> Floats:
-    """The lemmas' log odds, given those of their raw occurrences under the `prior`."""
-    ratios, counts = log_odds - prior[lemmas], np.bincount(lemmas, minlength=len(prior))
-    shift = 0.0
-    for _ in range(ROUNDS):
-        expected = sigmoid(prior + shift)
-        found = sigmoid(ratios + (prior + shift)[lemmas]).sum()
-        usual = PRIOR_OCCURRENCES * sigmoid(prior).mean()
-        shift += logit((found + usual) / (len(lemmas) + PRIOR_OCCURRENCES)) - logit(
-            (expected @ counts + PRIOR_OCCURRENCES * expected.mean())
-            / (len(lemmas) + PRIOR_OCCURRENCES)
-        )
-    shares = expected
-    for _ in range(ROUNDS):
-        found = np.bincount(lemmas, sigmoid(ratios + logit(shares)[lemmas]), len(prior))
-        shares = (found + PRIOR_OCCURRENCES * expected) / (counts + PRIOR_OCCURRENCES)
-    return logit(shares)
+    cells, signs = situations(training), sign_names(names)
+    tables = (learned_settings()["unlisted"][f"{table_name(names)}, {one}"] for one in LISTS)
+    weights = [[np.broadcast_to(one.get(sign, 0), CELLS) for sign in signs] for one in tables]
+    by_cell = np.reshape(weights, (len(LISTS), len(signs), -1))
+    return np.einsum("lc,ksc->lks", cells, by_cell).astype(np.float32)

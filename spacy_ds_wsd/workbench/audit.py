@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..corpora.locate import fold, fold_label
+from ..corpora.locate import fold_label
 from ..corpora.reading import NoLabels, ReadOptions, read_labelled
 from ..corpora.records import Record
 from ..errors import DataError, WsdWarning
@@ -19,7 +19,6 @@ from ..evidence.masses import IGNORANCE
 from ..lexicon.glossary import Term
 from ..training.folds import text_ids
 from ..training.labelled import Labelled
-from ..training.trainer import Trainer
 
 MIN_EXAMPLES = 5
 FOLDS = 10
@@ -92,7 +91,8 @@ def audit(
         for label in mark.labels:
             senses[str(mark.lemma)][label].append(row)
     findings += _off_boundary(labelled)
-    findings += _other_words(labelled, validation.trainer)
+    strays = validation.trainer.stray_marks(labelled)
+    findings += [Finding(ERROR, "other-word", *stray) for stray in strays]
     findings += _duplicates(labelled, text_ids(validation.whole).tolist())
     findings += _of_senses(labelled, senses, terms)
     disputed = []
@@ -134,28 +134,6 @@ def _off_boundary(labelled: Labelled) -> Iterator[Finding]:
                 f"{span.start_char}-{span.end_char}"
             )
             yield Finding(ERROR, "boundary", mark.place or record.place, message)
-
-
-def _other_words(labelled: Labelled, trainer: Trainer) -> Iterator[Finding]:
-    """Offsets that slipped onto a neighbour would make that word a form of the term."""
-    listed = {(term.lemma, trainer.split(form)) for term in trainer.terms for form in term.forms}
-    rows_of = defaultdict(list)
-    for row, (mark, form) in enumerate(zip(labelled.marks, labelled.forms)):
-        rows_of[str(mark.lemma), form].append(row)
-    for (lemma, form), rows in rows_of.items():
-        # A form that is marked again and again was meant.
-        if (lemma, form) in listed or len(rows) >= MIN_EXAMPLES:
-            continue
-        first = (trainer.split(lemma.replace("_", " ")) or (lemma,))[0]
-        starts = {fold(word)[:2] for word in (first, *trainer.inflect(first, ()))}
-        if fold("".join(form[:1]))[:2] in starts:
-            continue
-        for row in rows:
-            message = (
-                f"{labelled.spans[row].text!r} does not look like a form of {lemma!r}, but would "
-                "be tagged as one. Check the offsets, or list it in an inventory"
-            )
-            yield Finding(WARNING, "other-word", _place(labelled, row), message)
 
 
 def _duplicates(labelled: Labelled, texts: Sequence[int]) -> Iterator[Finding]:

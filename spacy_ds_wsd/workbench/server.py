@@ -29,7 +29,6 @@ _HEADERS = {
 
 def listen(port: int) -> socket.socket:
     try:
-        import filelock  # noqa: F401
         import flask  # noqa: F401
     except ImportError:
         raise ConfigError('Labelling needs an extra: pip install "spacy-ds-wsd[label]"') from None
