@@ -48,8 +48,8 @@ def kind_trials(known: Sequence[Known]) -> Iterator[Trial]:
                 yield is_a(token, kind), kind in lineage(token._.sense), kind in lineage(sense)
 
 
-def pair_trials(known: Sequence[Known], one_document: bool) -> Iterator[Trial]:
-    """Each ambiguous word with another mention of it, in the same document or in another."""
+def pairs(known: Sequence[Known], one_document: bool) -> Iterator[tuple[Token, Token, bool]]:
+    """Each ambiguous word with another mention of it, and whether they have one sense."""
     mentions = defaultdict(list)
     for row in np.random.default_rng(0).permutation(len(known)):
         token = known[row][0]
@@ -58,7 +58,19 @@ def pair_trials(known: Sequence[Known], one_document: bool) -> Iterator[Trial]:
     for group in mentions.values():
         for (a, first), (b, second) in pairwise(group):
             if (a.doc is b.doc) == one_document:
-                yield same_sense(a, b), a._.sense == b._.sense, first == second
+                yield a, b, first == second
+
+
+def pair_trials(known: Sequence[Known], one_document: bool) -> Iterator[Trial]:
+    for a, b, same in pairs(known, one_document):
+        yield same_sense(a, b), a._.sense == b._.sense, same
+
+
+def best_coupling(known: Sequence[Known]) -> float:
+    """By least squares, as the answer is linear in it."""
+    rows = [(same_sense(a, b, 0), same_sense(a, b, 1), same) for a, b, same in pairs(known, True)]
+    apart, together, same = np.transpose(rows)
+    return float((same - apart) @ (together - apart) / np.square(together - apart).sum())
 
 
 def calibration(trials: Iterator[Trial]) -> dict[str, float]:
@@ -74,17 +86,20 @@ def calibration(trials: Iterator[Trial]) -> dict[str, float]:
 
 
 def main(models: list[str]) -> None:
+    """Half of the documents fit the coupling, and the others are scored with the package's."""
     semcor = list(read_semcor(open_corpus(fetch_corpus("semcor"))))
     records, figures = list(compress(semcor, split_semcor(semcor)[1])), {}
     for model in models:
-        known = list(tagged(open_model(model, BASES[0]), records))
+        nlp = open_model(model, BASES[0])
+        print(f"{model}: coupling {best_coupling(list(tagged(nlp, records[::2]))):.2f}")
+        known = list(tagged(nlp, records[1::2]))
         figures |= {
             f"{model}: is_a": calibration(kind_trials(known)),
             f"{model}: same_sense, two documents": calibration(pair_trials(known, False)),
             f"{model}: same_sense, one document": calibration(pair_trials(known, True)),
         }
     rows = [[name, *(round(value, 3) for value in one.values())] for name, one in figures.items()]
-    print_table(f"{len(records)} documents", ["", *next(iter(figures.values()))], rows)
+    print_table(f"{len(records[1::2])} documents", ["", *next(iter(figures.values()))], rows)
     save_metrics("all-words-relations", figures)
 
 

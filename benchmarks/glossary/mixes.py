@@ -112,16 +112,20 @@ class Prepared(CrossValidation):
         return other
 
     def padded(self, size: int, n_terms: int | None = None) -> "Prepared":
-        """Each term lists other terms' senses too, and its text has its commonest sense alone."""
+        """The text has each term's commonest sense alone, and others fill its list to this size."""
         random, terms = np.random.default_rng(0), []
         strangers = list({one.label: one for t in self.trainer.terms for one in t.senses}.values())
-        for term in self.trainer.terms[:n_terms]:
-            drawn = (strangers[at] for at in random.permutation(len(strangers))[:size])
-            senses = {one.label: one for one in (*term.senses, *drawn)}
-            terms.append(replace(term, senses=tuple(senses.values())[:size]))
-        other, lemmas = self._variant("padded", terms), {term.lemma for term in terms}
         counts = Counter(self._senses(np.arange(len(self.labelled)))).most_common()
+        lemmas = {term.lemma for term in self.trainer.terms[:n_terms]}
         commonest = {lemma: (lemma, sense) for (lemma, sense), _ in counts[::-1] if lemma in lemmas}
+        for term in self.trainer.terms[:n_terms]:
+            own = sorted(
+                term.senses, key=lambda one: (term.lemma, one.label) != commonest.get(term.lemma)
+            )
+            drawn = (strangers[at] for at in random.permutation(len(strangers))[:size])
+            senses = {one.label: one for one in (*own, *drawn)}
+            terms.append(replace(term, senses=tuple(senses.values())[:size]))
+        other = self._variant("padded" if size > 1 else "commonest sense", terms)
         other.pool, other.test = (
             rows[[commonest.get(pair[0]) == pair for pair in self._senses(rows)]]
             for rows in (self.pool, self.test)

@@ -39,6 +39,7 @@ def one_sense(data: Prepared, mix: Mix) -> Figures:
     return {
         "AUROC": roc_auc_score(unlisted, [one.bpa[IGNORANCE] for one in answers]),
         "balanced": balanced_accuracy_score(unlisted, [grade.withheld for grade in grades]),
+        "right answers withheld": scores(grades)["withheld"],
         "ECE": scores(grades)["ece"],
         "cosine's AUROC": roc_auc_score(unlisted, np.negative(plain)),
         "cosine's best balanced": (1 + (found - wrong).max()) / 2,
@@ -72,6 +73,9 @@ def main(glossaries: Path, senseval: Path, config: str = "default", dev: bool = 
     tables = {
         "One sense listed": [(one_sense, data, mix) for data in acronyms for mix in mixes([0])],
         "Complete": [(listed, data, mix) for data in sets for mix in complete],
+        "Complete, with one sense a term": [
+            (listed, data.padded(1), mix) for data in acronyms for mix in mixes((0, 1))
+        ],
         "Padded": [(listed, data, mix) for data in padded for mix in mixes([1])],
     }
     metrics = {}

@@ -15,7 +15,7 @@ from ..pipeline.extensions import register_extensions
 
 # Two mentions of a word in one document agree more often than independent ones would. This share
 # of the pairs is taken to agree as far as their probabilities allow. `relations` fits it on SemCor.
-COUPLING = 0.6
+COUPLING = 0.9
 
 
 def is_a(target: Token | Span, kind: str) -> float:

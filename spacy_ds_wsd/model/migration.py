@@ -14,9 +14,7 @@ from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_numbers, check_shapes
 from ..learn.linear import logit
 from .calibration import Calibration
-from .unlisted import SHARED_SIGNS
-
-FORMAT_1_SHARE = 0.05  # of unlisted uses, which its weights took for granted
+from .unlisted import SHARED_SIGNS, USUAL_SHARE
 
 
 class Stored(NamedTuple):
@@ -43,8 +41,8 @@ def migrated(stored: Stored) -> Stored | None:
         shift,
         miss_share=arrays.pop("allowance", np.ones(1)).item(),
         fit_exponent=meta.pop("heeds_fit", 0.0),
-        # It was not trained to withhold answers, so it keeps giving those that it gave.
-        most_unlisted=0.5 if own_terms else 1.0,
+        # Only English was fitted to tell when to withhold. The others keep giving their answers.
+        most_unlisted=1.0 if header["finder"] == "english" else 0.5,
     )
     arrays["leaders"] = frames.slots == frames.spread(arrays.pop("commonest"))
     if "learned/novelty/slopes" in arrays:
@@ -52,10 +50,8 @@ def migrated(stored: Stored) -> Stored | None:
         arrays["unlisted/all"] = _from_novelty(*signs)
     if (misfit := arrays.pop("learned/misfit", None)) is not None:
         unused = np.zeros((2, len(SHARED_SIGNS) - 1))
-        constant = misfit[:, -1:] - logit(FORMAT_1_SHARE)
+        constant = misfit[:, -1:] - logit(USUAL_SHARE)
         arrays["unlisted/all"] = np.hstack([misfit[:, :-1], unused, constant])[None]
-    if header["finder"] != "english":
-        arrays["unlisted/prior"] = np.full(len(frames), logit(FORMAT_1_SHARE))
     if own_terms:
         words["finder"] = _terms(words["finder"], len(words["senses"]))
         _own_sources(meta, arrays, frames)

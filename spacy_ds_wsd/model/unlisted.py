@@ -14,8 +14,8 @@ from ..learn.linear import logit
 from .held_out import HeldOut
 
 # The share of a word's uses that is taken to be unlisted, where nothing more is known.
-# Chosen for English, on semeval2007 and the present-day labels' development half.
-USUAL_SHARE = 0.1
+# At twice this, most of the answers that `fast` withholds from present-day text are right.
+USUAL_SHARE = 0.05
 LISTS = ("several senses", "one sense")  # each has its own weights
 # These follow each source's two signs.
 SHARED_SIGNS = ("log odds of the best sense", "log of the senses", "bareness", "constant")

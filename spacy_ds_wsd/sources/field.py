@@ -34,9 +34,10 @@ class FieldReviser:
         if not len(rows := (outside < 1).nonzero()[0]):
             return Revised()
         signs = field_signs(contexts.part(rows), self.arrays["direction"])
-        allowed = np.ones(len(contexts))
-        allowed[rows] = 1 - (1 - outside[rows]) * sigmoid(-signs @ self.arrays["weights"])
-        return Revised(unlisted=1 - (1 - unlisted) * allowed)
+        doubts = np.zeros(len(contexts))
+        doubts[rows] = (1 - outside[rows]) * sigmoid(-signs @ self.arrays["weights"])
+        # Both doubts rest on the same words, so they do not add up.
+        return Revised(unlisted=np.maximum(unlisted, doubts))
 
 
 @dataclass(frozen=True)

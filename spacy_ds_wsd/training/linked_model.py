@@ -11,7 +11,7 @@ from ..config.blocks import describe_encoder, filled, resolve
 from ..config.presets import block
 from ..evidence.arrays import Arrays
 from ..finders.lemmas import LemmaFinder
-from ..lexicon.keys import split_entry
+from ..lexicon.keys import PARTS, split_entry
 from ..lexicon.linked import LinkedLexicon
 from ..lexicon.word_lists import lookup_key
 from ..model.calibration import Calibration
@@ -35,11 +35,12 @@ SOURCES = {
     "coherence": block("Coherence"),
 }
 COHERENCE_WIDTH = 128  # principal axes
-# Fitted on Spanish.
-CALIBRATION = Calibration(slope=0.6, shift=0.4)
+# These were fitted on Spanish, since English lacks the gaps that these lists have.
+CALIBRATION = Calibration(slope=0.9, shift=0.5)
 # The weights of `log_ratios`: an unlisted sense is less likely the greater the best share and the
-# best cosine. Chosen on Spanish, since English lacks the gaps that these lists have.
-UNLISTED = np.array([[[0.0, 0.0, -0.6, -6.0, 0.0, 0.0, 0.0, 5.34]] * 2])
+# best cosine. Its log odds start from a value for each of `PARTS`.
+UNLISTED = np.array([[[0.0, 0.0, -0.65, -2.0, 0.0, 0.0, 0.0, 0.0]] * 2])
+UNLISTED_BY_PART = np.array([0.7, -1.0, -0.65, 1.3])
 
 
 def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:
@@ -51,7 +52,8 @@ def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, ca
     held_out = held_out.take(np.flatnonzero(held_out.groups < inventory.n_groups))
     supplied = Supplied(arrays, held_out=held_out, calibration=CALIBRATION)
     ensemble = fit(sources, training, training.labels, training.labels > 0, supplied)
-    ensemble.arrays["unlisted/all"] = UNLISTED
+    parts = [PARTS.index(split_entry(name)[1]) for name in inventory.lemmas]
+    ensemble.arrays |= {"unlisted/all": UNLISTED, "unlisted/prior": UNLISTED_BY_PART[parts]}
     plain = _finder(language, lexicon, [])
     finder = _finder(language, lexicon, function_words(language, lexicon, plain, encoder, cache))
     meta = {

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Bools, Floats
+from ..evidence.arrays import Arrays, Bools, Floats, Ints
 from ..evidence.masses import IGNORANCE
 from ..finders.terms import Terms
 from ..learn.linear import logit
@@ -24,16 +24,17 @@ from .trust import CELLS, situations, table_name
 # Assumed shares of unlisted uses. No data says how complete a user's list is, so they were chosen
 # to keep the right answers of complete lists. A phrase or a rare word seldom has another meaning.
 SPECIAL_TERM = 0.01
-# A short or everyday word has many. This is for a list of one, and falls as the square of the list.
-COMMON_TERM = 0.3
+# A short or everyday word has many. These are for one listed sense, and fall as 1 / senses².
+SHORT_SHARE, EVERYDAY_SHARE = 0.2, 0.3
 # Within a glossary's field, and where `rest: wordnet` says that the other meanings do occur.
 IN_FIELD, REST = 0.1, 0.5
 SHORT_TERM = 4  # letters
 # One label shows that a listed sense occurs in this corpus. So many more halve the share again.
 LABELLED, PRIOR_LABELS = 0.3, 20.0
-# All of a term's raw occurrences count as this many independent ones, and so many count half that.
-# Expectation-maximisation would count each, and runs away where descriptions are poor.
-RAW_WEIGHT, HALF_RAW = 1.5, 3.0
+# What the mean over a term's raw occurrences counts, and that over all terms. A mean of so few
+# counts half. Expectation-maximisation counts each occurrence, and runs away on poor descriptions.
+TERM_WEIGHT, CORPUS_WEIGHT, HALF_COUNT = 1.0, 3.0, 3.0
+MOST_CORPUS_SHIFT = 1.0  # in log odds: a list that suits nothing may only be badly worded
 
 
 def with_unlisted(ensemble: Ensemble, finder: Terms, training: Training, named: bool) -> Ensemble:
@@ -52,11 +53,19 @@ def with_unlisted(ensemble: Ensemble, finder: Terms, training: Training, named: 
     if raw := training.unlabelled:
         # A batch that is taken from another shares its features, and the encoder's vectors.
         chances = ensemble.decide(raw.take(np.arange(len(raw))), Policy(Learned())).unlisted
-        totals = np.bincount(raw.lemmas, logit(chances) - prior[raw.lemmas], len(prior))
-        means = totals / (np.bincount(raw.lemmas, minlength=len(prior)) + HALF_RAW)
         # The field tells more of its terms than their own descriptions do.
-        ensemble.arrays["unlisted/prior"] = prior + RAW_WEIGHT * means * ~in_field
+        rows = ~in_field[raw.lemmas]
+        shifts = _shifts(raw.lemmas[rows], (logit(chances) - prior[raw.lemmas])[rows], len(prior))
+        ensemble.arrays["unlisted/prior"] = prior + shifts * ~in_field
     return ensemble
+
+
+def _shifts(lemmas: Ints, ratios: Floats, n_lemmas: int) -> Floats:
+    """By lemma: the mean log ratio of its raw occurrences, and the mean of those means."""
+    counts = np.bincount(lemmas, minlength=n_lemmas)
+    means = np.bincount(lemmas, ratios, n_lemmas) / (counts + HALF_COUNT)
+    corpus = means.sum() / (np.count_nonzero(counts) + HALF_COUNT)
+    return TERM_WEIGHT * means + min(CORPUS_WEIGHT * corpus, MOST_CORPUS_SHIFT)
 
 
 def _assumed_shares(finder: Terms, training: Training, in_field: Bools) -> Floats:
@@ -71,7 +80,7 @@ def _assumed_shares(finder: Terms, training: Training, in_field: Bools) -> Float
     listed = frames.sum(np.array([name != IGNORANCE for name in inventory.senses]) * 1)
     shares = np.select(
         [in_field, np.array([name in training.rest for name in names]), everyday | short],
-        [IN_FIELD, REST, COMMON_TERM / listed**2],
+        [IN_FIELD, REST, np.where(everyday, EVERYDAY_SHARE, SHORT_SHARE) / listed**2],
         SPECIAL_TERM,
     )
     labels = frames.sum(training.counts)
