@@ -13,6 +13,8 @@ vars:
   ili_map: ../shared/ili-map-pwn30.tab.gz
   # SemEval-2015 in Spanish and Italian.
   multilingual: ../shared/multilingual
+  # Where Debian 12's postgresql-doc-15, python3.11-doc, git-doc and gnucash-docs put their pages.
+  manuals: /usr/share/doc
 
 directories: [corpus, training, metrics]
 
@@ -20,11 +22,12 @@ workflows:
   all: [convert, train, evaluate, table-one]
   demo: [demo-train, demo-evaluate, demo-table]
   wordnet: [build-wordnet]
-  accuracy: [table-one-variants, four-words, senseval3, novelty, views]
+  accuracy: [table-one-variants, four-words, senseval3, novelty, ablation]
   bert: [export-bert, bert-layers, bert-test]
   all-words: [score-wordnet, present-day, ignorance, relations]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
   glossary: [glossary-mixes, glossary-scale, russian]
+  unlisted: [unlisted-lists, unlisted-field]
   languages: [languages-download, languages-score, languages-speed]
   workbench: [suggest, labelling]
   benchmark: [speed, training-cost, cascade]
@@ -76,11 +79,9 @@ commands:
       - python -m benchmarks.all_words.score ${vars.wsd_eval} --model fast
       - python -m benchmarks.all_words.score ${vars.wsd_eval} --model accurate
   - name: present-day
-    help: Count their plain errors on Wikipedia and Wikinews, beside those of version 0.1.0.
+    help: Count their plain errors on Wikipedia and Wikinews.
     script:
-      - git archive --output training/0.1.0.zip 8eae3a8:spacy_ds_wsd/data/wordnet
-      - python -m zipfile --extract training/0.1.0.zip training/0.1.0
-      - python -m benchmarks.all_words.present_day ${vars.text} training/0.1.0 fast accurate
+      - python -m benchmarks.all_words.present_day ${vars.text} fast accurate
   - name: ignorance
     help: Hide the right sense, and see whether their ignorance rises.
     script:
@@ -105,10 +106,11 @@ commands:
     script:
       - python -m benchmarks.terms.novelty
       - python -m benchmarks.terms.novelty --config encoder
-  - name: views
-    help: Try default with and without some views.
+  - name: ablation
+    help: Leave out each source in turn. It fails if one is nowhere worth its place.
     script:
-      - python -m benchmarks.terms.views ${vars.senseval3}
+      - python -m benchmarks.ablation ${vars.glossaries} ${vars.senseval3} ${vars.text}
+      - python -m benchmarks.ablation ${vars.glossaries} ${vars.senseval3} ${vars.text} --config encoder
   - name: export-bert
     help: Export BERT. Needs the export extra.
     script:
@@ -152,6 +154,18 @@ commands:
     script:
       - python -m benchmarks.glossary.score ${vars.glossaries} ${vars.senseval3}
       - python -m benchmarks.glossary.score ${vars.glossaries} ${vars.senseval3} --config encoder
+  - name: unlisted-lists
+    help: Score "none of these" on glossaries that are incomplete, complete and padded.
+    script:
+      - python -m benchmarks.unlisted.lists ${vars.glossaries} ${vars.senseval3}
+      - python -m benchmarks.unlisted.lists ${vars.glossaries} ${vars.senseval3} --config encoder
+  - name: unlisted-field
+    help: Score the glossaries of manuals, on their own text and on news.
+    script:
+      - python -m benchmarks.unlisted.field ${vars.manuals} ${vars.text} postgresql python
+      - python -m benchmarks.unlisted.field ${vars.manuals} ${vars.text} postgresql python --config encoder
+      - python -m benchmarks.unlisted.field ${vars.manuals} ${vars.text} gnucash
+      - python -m benchmarks.unlisted.field ${vars.manuals} ${vars.text} gnucash --config encoder
   - name: glossary-scale
     help: Train on 5,000 terms, and on a term of 1,000 senses.
     script:
@@ -162,9 +176,9 @@ commands:
       - python -m spacy_ds_wsd train assets/russian.csv --base blank:ru --output training/russian
       - python -m spacy_ds_wsd evaluate assets/russian-test.csv --model training/russian
   - name: learn-trust
-    help: Refit the named configs' trust in each source, on the glossary benchmark's pools.
+    help: Refit the named configs' trust in each source, and their signs of an unlisted sense.
     script:
-      - python -m recipes.trust.build ${vars.glossaries} ${vars.senseval3}
+      - python -m recipes.trust.build ${vars.glossaries} ${vars.text} ${vars.manuals}
   - name: build-vectors
     help: Rebuild the static English vectors. Stored models need the released ones.
     script:
@@ -212,7 +226,7 @@ commands:
   - name: speed
     help: Measure ours beside its peers, and draw the plot.
     script:
-      - python -m benchmarks.speed.compare --folder ${vars.wsd_eval} --plots docs/images
+      - python -m benchmarks.speed.compare --folder ${vars.wsd_eval} --text ${vars.text} --plots docs/images
   - name: training-cost
     help: Time training on the four words.
     script:

@@ -53,7 +53,7 @@ def error_rates(
 
 
 def main(folder: Path, models: list[str], split: str = "test", blank: bool = True) -> None:
-    """folder: that of the raw text. Errors are also given as a share of the first model's."""
+    """folder: that of the raw text."""
     every = map(json.loads, LABELS.read_text(encoding="utf-8").splitlines())
     labels = [label for label in every if label["split"] == split]
     paths = {folder / label["file"] for label in labels}
@@ -71,7 +71,7 @@ def main(folder: Path, models: list[str], split: str = "test", blank: bool = Tru
                 nlp, labels, [inventory.senses_of(e)[0] for e in entries]
             )
         for model, one in rates.items():
-            figures[f"{model}, {base}"] = one | {"share": one["wrong"] / rates[models[0]]["wrong"]}
+            figures[f"{model}, {base}"] = one
     rows = [[name, *map(percent, one.values())] for name, one in figures.items()]
     print_table(f"{len(labels)} {split} targets", ["", *next(iter(figures.values()))], rows)
     save_metrics(f"present-day-{split}", figures)

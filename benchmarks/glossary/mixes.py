@@ -20,6 +20,8 @@ from spacy_ds_wsd.training.trainer import Trainer
 from ..vector_cache import remember_vectors
 from .tasks import Task
 
+PADDED_SENSES = 30
+
 
 class Mix(NamedTuple):
     glossary: bool

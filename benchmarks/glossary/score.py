@@ -1,10 +1,9 @@
 """Every mix of glossary, labels and raw text, on four sets of terms. More should never hurt."""
 
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
-
-import numpy as np
 
 from spacy_ds_wsd.errors import WsdWarning
 from spacy_ds_wsd.evaluation.metrics import scores
@@ -12,59 +11,58 @@ from spacy_ds_wsd.progress import track
 from spacy_ds_wsd.report.scores import percent, print_table
 
 from ..common import run, save_metrics
-from .cosine import cosine_accuracy
-from .mixes import Mix, Prepared, additions, all_mixes
+from .cosine import cosines
+from .mixes import PADDED_SENSES, Mix, Prepared, additions, all_mixes
 from .tasks import Task, all_tasks
 
 MOST_HARM = 0.01
 
 
-def scored(data: Prepared, mix: Mix, draws: range, dev: bool) -> dict[str, float]:
+Figures = dict[Mix, dict[str, float]]
+
+
+def scored(data: Prepared, mix: Mix, draws: range) -> dict[str, float]:
+    """Accuracy is that of the best listed sense, on the examples whose right sense is listed."""
     figures = []
     for draw in draws if mix.labels else draws[:1]:
-        pool, test = data.pool, data.test
-        if dev:
-            test, pool = np.split(np.random.default_rng(0).permutation(pool), [len(pool) // 3])
-        trainer, shown, raw = data.given(mix, pool, draw)
-        model = trainer.fit(data.labelled, data.whole, shown, raw)
-        figures.append(scores(data.grader(model, data.labelled, np.sort(test), data.whole)))
-    return {key: mean(one[key] for one in figures) for key in ("accuracy", "ece", "set_coverage")}
-
-
-def on_task(task: Task, config: str, dev: bool) -> dict[Mix, dict[str, float]]:
-    data = Prepared(task, config)
-    draws = range(1, task.draws + 1) if task.draws > 1 else range(1)
-    figures = {mix: scored(data, mix, draws, dev) for mix in track(all_mixes(), task.name)}
-    for mix in figures if config == "encoder" and not dev else ():
+        grades = data.grades(mix, draw)
+        listed = [one for one in grades if one.answer is None or one.answer.probs.keys() & one.gold]
+        figures.append(scores(listed))
         if mix.glossary and not mix.raw:
-            shown = (data.given(mix, data.pool, draw)[1] for draw in draws)
-            figures[mix]["cosine"] = mean(cosine_accuracy(data, rows) for rows in shown)
-    return figures
+            figures[-1]["cosine"] = cosines(data, data.given(mix, data.pool, draw)[1])[1].mean()
+    keys = figures[0].keys() & {"accuracy", "ece", "set_coverage", "cosine"}
+    return {key: mean(float(one[key]) for one in figures) for key in keys}
+
+
+def on_task(task: Task, config: str, dev: bool) -> Iterator[tuple[str, Figures]]:
+    """The task as it is. Then, for acronyms, with senses missing and with senses to spare."""
+    data = Prepared(task, config).for_development() if dev else Prepared(task, config)
+    draws = range(1, task.draws + 1) if task.draws > 1 else range(1)
+    yield task.name, {mix: scored(data, mix, draws) for mix in track(all_mixes(), task.name)}
+    for other in (data.incomplete(0.4), data.padded(PADDED_SENSES)) if task.draws == 1 else ():
+        mixes = [mix for mix in all_mixes() if mix.glossary]
+        yield other.name, {mix: scored(other, mix, draws) for mix in track(mixes, other.name)}
 
 
 def main(glossaries: Path, senseval: Path, config: str = "default", dev: bool = False) -> None:
     """dev: score a third of each pool, and leave the tests alone. Exits with 1 if more hurts."""
     warnings.simplefilter("ignore", WsdWarning)
-    results = {task.name: on_task(task, config, dev) for task in all_tasks(glossaries, senseval)}
-    save_metrics(
-        f"glossary-{config}" + "-dev" * dev,
-        {
-            name: {str(mix): one for mix, one in figures.items()}
-            for name, figures in results.items()
-        },
-    )
-    mixes = all_mixes()
+    tasks = all_tasks(glossaries, senseval)
+    results = dict(pair for task in tasks for pair in on_task(task, config, dev))
+    metrics = {name: {str(mix): x for mix, x in one.items()} for name, one in results.items()}
+    save_metrics(f"glossary-{config}" + "-dev" * dev, metrics)
 
     def cell(one: dict[str, float]) -> str:
         cosine = f" [{percent(one['cosine'])}]" if "cosine" in one else ""
         return f"{percent(one['accuracy'])} ({one['ece']:.3f}){cosine}"
 
-    rows = [[str(mix), *(cell(figures[mix]) for figures in results.values())] for mix in mixes]
-    print_table(f"`{config}`: accuracy (ECE) [plain cosine]", ["", *results], rows)
+    names = [task.name for task in tasks]
+    rows = [[str(mix), *(cell(results[name][mix]) for name in names)] for mix in all_mixes()]
+    print_table(f"`{config}`: accuracy (ECE) [plain cosine]", ["", *names], rows)
     worst = {
         name: min(
             (one[more]["accuracy"] - one[less]["accuracy"], less, more)
-            for less, more in additions(mixes)
+            for less, more in additions(list(one))
         )
         for name, one in results.items()
     }

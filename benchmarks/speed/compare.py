@@ -1,9 +1,11 @@
 """Ours beside its peers: accuracy, throughput, latency, start-up time and memory."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +14,7 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc, Span
 
+from recipes.present_day.held_out import read_documents
 from spacy_ds_wsd.config.presets import block
 from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation.protocols import CrossValidation, evaluate
@@ -23,11 +26,12 @@ from spacy_ds_wsd.training.settings import train_model
 
 from ..common import four_words, run, save_metrics, wsd_eval
 from .cold_start import cold_start
-from .peers import Lesk, NearestCentroid, ScikitLearn
+from .peers import Lesk, NearestCentroid, ScikitLearn, WordsOnly
 from .plot import draw
 from .timing import on_copies, seconds
 
 ALONE = 300  # documents that are also tagged one at a time
+ARTICLES, SENTENCES = 100, 10  # of Wikipedia, and of each article
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ def trained_words(rounds: int, encoders: bool) -> dict[str, Result]:
     labelled, held = data.labelled, data.folds(10, seed=0) == 0
     examples = [(s, str(m.lemma), m.labels[0]) for s, m in zip(labelled.spans, labelled.marks)]
     train, test = ([examples[row] for row in np.flatnonzero(held == h)] for h in (False, True))
-    tools: dict[str, Any] = {"scikit-learn": ScikitLearn(train)}
+    tools: dict[str, Any] = {"scikit-learn": ScikitLearn(train), "words only": WordsOnly(train)}
     for config in ("paper", "default", *(["encoder"] if encoders else [])):
         settings = {"encoder": block("OnnxEncoder", threads=1)} if config == "encoder" else {}
         tools[config] = nlp = new_pipeline("blank:en", config, **settings)
@@ -99,7 +103,10 @@ def trained_words(rounds: int, encoders: bool) -> dict[str, Result]:
     for name, tool in tools.items():
         tagged = zip(tool.pipe([doc.copy() for doc in docs]), test)
         accuracy[name] = np.mean(
-            [doc[span.start]._.sense == gold for doc, (span, _, gold) in tagged]
+            [
+                (span.start, gold) in {(one.start, one.label_) for one in doc.spans["senses"]}
+                for doc, (span, _, gold) in tagged
+            ]
         )
     return measure(tools, docs, accuracy, rounds)
 
@@ -130,7 +137,7 @@ def lesk_accuracy(records: Sequence[Record], golds: Sequence[Sequence[str]]) -> 
     return float(np.mean([bool(one) and one.name() in gold for one, gold in zip(chosen, golds)]))
 
 
-def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, float]]:
+def all_words(folder: Path, text: Path, rounds: int) -> tuple[dict[str, Result], dict[str, float]]:
     """On the sentences of the all-words test sets, as `en_core_web_sm` tags them."""
     records, small = wsd_eval(folder), spacy.load("en_core_web_sm")
     tools = {name: spacy.blank("en", vocab=small.vocab) for name in bundled.NAMES}
@@ -147,11 +154,16 @@ def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, f
         ]
     results = measure(tools | {"Lesk": Lesk()}, docs, accuracy, rounds)
     blank = spacy.blank("en")
+    articles = islice(read_documents(text / "wikipedia.jsonl.gz", held_out=True), ARTICLES)
+    wiki = [one for _, page in articles for one in re.split(r"(?<=\.)\s+", page)[:SENTENCES]]
     blank.add_pipe("ds_wsd")
     times = seconds(
         {
             "small": lambda: lambda: list(small.pipe(texts)),
             **{name: on_copies(wsd.pipe, docs) for name, wsd in parts.items()},
+            "small, Wikipedia": lambda: lambda: list(small.pipe(wiki)),
+            "fast, Wikipedia": on_copies(parts["fast"].pipe, list(small.pipe(wiki))),
+            "fast, read": on_copies(partial(_with_spans_read, parts["fast"]), docs),
             "blank": lambda: lambda: list(blank.pipe(texts)),
             "small alone": lambda: lambda: list(map(small, texts[:ALONE])),
             **{
@@ -164,7 +176,9 @@ def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, f
     with TemporaryDirectory() as scratch:
         bare = cold_start(spacy.blank("en"), docs, Path(scratch))
     ratios = {
-        "fast: blank pipeline, times as fast": (times["small"] + times["fast"]) / times["blank"]
+        "fast: blank pipeline, times as fast": (times["small"] + times["fast"]) / times["blank"],
+        "fast: share on Wikipedia": times["fast, Wikipedia"] / times["small, Wikipedia"],
+        "fast: share if every span is read": times["fast, read"] / times["small"],
     }
     for name in parts:
         ratios |= {
@@ -175,6 +189,11 @@ def all_words(folder: Path, rounds: int) -> tuple[dict[str, Result], dict[str, f
             f"{name}: megabytes added": results[name].megabytes - bare[1],
         }
     return results, ratios
+
+
+def _with_spans_read(wsd: Any, docs: list[Doc]) -> list[Doc]:
+    """The component makes a document's spans only when they are asked for."""
+    return [doc for doc in wsd.pipe(docs) if [span.label for span in doc.spans["senses"]]]
 
 
 def show(title: str, results: dict[str, Result], peer: str) -> None:
@@ -197,20 +216,21 @@ def show(title: str, results: dict[str, Result], peer: str) -> None:
 
 def main(
     folder: Path | None = None,
+    text: Path | None = None,
     words: bool = True,
     encoders: bool = True,
     rounds: int = 5,
     plots: Path | None = None,
 ) -> None:
-    """folder: that of the all-words test sets. Without it, the bundled models are left out."""
+    """folder, text: of the all-words test sets, and of raw text. Without them, the bundled models are left out."""
     os.environ["OMP_NUM_THREADS"] = "1"  # which onnxruntime's sessions follow
     tables, ratios = {}, {}
     if words:
         tables["Four words"] = trained_words(rounds, encoders)
         show("Four words", tables["Four words"], "scikit-learn")
-    if folder:
+    if folder and text:
         # `fast` takes a fraction of a second here, so a steady median needs more rounds.
-        tables["All words"], ratios = all_words(folder, 4 * rounds)
+        tables["All words"], ratios = all_words(folder, text, 2 * rounds)
         show("All words", tables["All words"], "Lesk")
         print_table("", ["", ""], [[name, f"{value:.3f}"] for name, value in ratios.items()])
     figures = {title: {k: asdict(v) for k, v in table.items()} for title, table in tables.items()}

@@ -9,6 +9,8 @@ from spacy.tokens import Doc, Span, Token
 
 Example = tuple[Span, str, str]  # a target, its lemma and its sense
 
+Token.set_extension("peer_sense", default=None, force=True)
+
 
 class PerWordPeer:
     """Finds the forms that it was trained on, and asks their lemma's classifier."""
@@ -56,6 +58,19 @@ class ScikitLearn(PerWordPeer):
 
     def inputs(self, tokens: Sequence[Token]) -> list[dict[str, int]]:
         return [dict.fromkeys(_features(token), 1) for token in tokens]
+
+
+class WordsOnly(ScikitLearn):
+    """A leaner one: the words within 20 tokens, and of the two neighbours by side."""
+
+    def inputs(self, tokens: Sequence[Token]) -> list[dict[str, int]]:
+        rows = []
+        for token in tokens:
+            doc, at = token.doc, token.i
+            words = [one.lower_ for one in doc[max(at - 20, 0) : at + 21]]
+            sides = [f"{i - at}={doc[i].lower_}" for i in (at - 1, at + 1) if 0 <= i < len(doc)]
+            rows.append(dict.fromkeys(words + sides, 1))
+        return rows
 
 
 class NearestCentroid(PerWordPeer):
@@ -118,7 +133,5 @@ def _with_32_bit_indices(matrix: Any) -> Any:
 
 
 def _annotate(span: Span, sense: str) -> None:
-    if not Token.has_extension("sense"):
-        Token.set_extension("sense", default=None)
-    span[0]._.sense = sense
+    span[0]._.peer_sense = sense
     span.doc.spans["senses"].append(Span(span.doc, span.start, span.end, sense))

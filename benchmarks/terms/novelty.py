@@ -16,7 +16,7 @@ from ..vector_cache import remember_vectors
 SIGNALS = {
     "ignorance": lambda answer: answer.bpa[IGNORANCE],
     "conflict": lambda answer: answer.conflict,
-    "1 − top probability": lambda answer: 1 - answer.confidence,
+    "1 − top probability": lambda answer: 1 - answer.probs[answer.best],
 }
 
 

@@ -15,11 +15,10 @@ from spacy_ds_wsd.report.scores import print_table
 
 from ..common import run, save_metrics
 from ..glossary.cosine import cosines
-from ..glossary.mixes import Mix, Prepared
+from ..glossary.mixes import PADDED_SENSES, Mix, Prepared
 from ..glossary.tasks import all_tasks
 
 TURNS = 5  # a term's first senses, of which each is the listed one in turn
-PADDED_SENSES = 30
 
 Figures = dict[str, float]
 

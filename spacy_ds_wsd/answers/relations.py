@@ -16,6 +16,8 @@ from ..pipeline.extensions import register_extensions
 # Two mentions of a word in one document agree more often than independent ones would. This share
 # of the pairs is taken to agree as far as their probabilities allow. `relations` fits it on SemCor.
 COUPLING = 0.9
+# They also bear each other out, so their probabilities are raised to this power.
+SHARPNESS = 1.3
 
 
 def is_a(target: Token | Span, kind: str) -> float:
@@ -48,11 +50,18 @@ def same_sense(a: Token | Span, b: Token | Span, coupling: float = COUPLING) -> 
     if a.doc is b.doc and _start(a) == _start(b):
         return 1.0
     one_term = _lemma(a) == _lemma(b)
+    if together := one_term and a.doc is b.doc:
+        first, second = _sharpened(first), _sharpened(second)
     pairs = [
         (first[one], second[one]) for one in first if one in second and (one_term or node(one))
     ]
-    coupled = coupling if one_term and a.doc is b.doc else 0.0
+    coupled = coupling * together
     return min(sum((coupled * min(p, q) + (1 - coupled) * p * q for p, q in pairs), 0.0), 1.0)
+
+
+def _sharpened(probs: dict[str, float]) -> dict[str, float]:
+    scale = sum(probs.values()) / max(sum(prob**SHARPNESS for prob in probs.values()), 1e-300)
+    return {sense: scale * prob**SHARPNESS for sense, prob in probs.items()}
 
 
 def _probs(target: Token | Span) -> dict[str, float]:

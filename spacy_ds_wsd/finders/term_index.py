@@ -1,6 +1,7 @@
 """Matching the forms of a user's terms against a batch of tokens, longest first."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,7 @@ class TermIndex:
             for lemma, key in enumerate(map(key_of, bases))
         } | {key_of(base): lemma for lemma, base in enumerate(bases)}
         keys = (*self.by_form, *self.by_base)
+        self._openers = {word for key in keys for word in key[:-1]}
         self._beginnings = {key[:size] for key in keys for size in range(1, len(key) + 1)}
         firsts = {recase(base[0]) for base in bases for recase in (str.lower, str.capitalize)}
         self._first_lemmas = np.array([get_string_id(word) for word in firsts], dtype=np.uint64)
@@ -55,11 +57,12 @@ class TermIndex:
         known, orths = self._may_start, tokens.column(ORTH).tolist()
         if len(known) > CACHED_WORDS:
             known = self._may_start = {}
-        if new := set(orths).difference(known):
-            for position, orth in enumerate(orths):
-                if orth in new and orth not in known:
-                    known[orth] = any(map(self._begins, atoms_of(tokens.text(position))))
-        likely = np.fromiter(map(known.__getitem__, orths), bool, len(orths))
+        verdicts = np.fromiter(map(known.get, orths, repeat(-1)), np.int8, len(orths))
+        for position in (verdicts < 0).nonzero()[0].tolist():
+            if (orth := orths[position]) not in known:
+                known[orth] = any(map(self._begins, atoms_of(tokens.text(position))))
+            verdicts[position] = known[orth]
+        likely = verdicts > 0
         if (lemmas := tokens.column(LEMMA)).any():
             likely |= np.isin(lemmas, self._first_lemmas)
         return likely.nonzero()[0]
@@ -78,6 +81,12 @@ class TermIndex:
                             return
                         free = match.last
                         break
+
+    def stands_alone(self, tokens: Tokens, position: int) -> bool:
+        """Whether no match that begins in this token can depend on the next one."""
+        steps = self._steps(tokens, position, 0, position + 1)
+        words = [word for _, atom, base in steps for word in (atom.word, base)]
+        return bool(words) and self._openers.isdisjoint(words)
 
     def whole(self, tokens: Tokens, start: int, end: int) -> Match:
         """Some tokens as a match, whether or not they are one."""

@@ -19,7 +19,7 @@ from ..views.tokens import Tokens
 from .atoms import key_of
 from .base import Targets
 from .limits import Limits, word_class
-from .term_index import Match, TermIndex
+from .term_index import CACHED_WORDS, Match, TermIndex
 
 
 class Terms:
@@ -51,6 +51,7 @@ class Terms:
         self._limited = {int(inventory.frames.rows[sense]) for sense in self._limits.by_sense}
         self._extras = {int(sense): tuple(one.items()) for sense, one in state["extras"].items()}
         self.rest: Sequence[int] = state["rest"]
+        self._by_token: dict[tuple[int, ...], list[int]] = {}
         self._lemma_names = [inventory.lemmas[row] for row in inventory.frames.rows]
         self._by_name = {term_key(name): index for name, index in inventory.index.items()}
 
@@ -63,11 +64,21 @@ class Terms:
         accept = partial(self._accept, tokens, taken)
         cuts: list[tuple[int, int]] = []
         found, free = [], 0
-        for start, limit in zip(starts.tolist(), limits.tolist()):
-            for match, lemma in self._index.longest(tokens, start, limit, accept):
+        # Most tokens match, or do not, whatever is around them.
+        known = self._by_token if taken is None and len(self._by_token) < CACHED_WORDS else {}
+        keys = zip(*(tokens.column(attr).take(starts).tolist() for attr in self.attrs))
+        for start, limit, key in zip(starts.tolist(), limits.tolist(), keys):
+            if (lemmas := known.get(key)) is not None:
+                found += [(start, free := start + 1, lemma) for lemma in lemmas if start >= free]
+                continue
+            matches = list(self._index.longest(tokens, start, limit, accept))
+            for match, lemma in matches:
                 cuts += match.cuts
                 if start >= free:
                     found.append((start, free := match.end, lemma))
+            plain = taken is None and not self._limited and not any(m.cuts for m, _ in matches)
+            if plain and self._index.stands_alone(tokens, start):
+                known[key] = [lemma for _, lemma in matches]
         targets = Targets.certain(*np.array(found, dtype=np.intp).reshape(-1, 3).T)
         return replace(targets, cuts=tuple(cuts)) if cuts else targets
 

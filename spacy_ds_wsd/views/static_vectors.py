@@ -26,7 +26,7 @@ QUIET_LENGTH = 200.0
 CACHED_TOKENS = 30_000
 PRECISION = 16
 # Targets summed at once, which bounds the memory whatever the batch.
-CHUNK = 512
+CHUNK = 1024
 # Up to this many targets, a dense product costs less than building a sparse matrix.
 FEW = 4
 
@@ -97,10 +97,17 @@ def _sums(contexts: Contexts, rows: slice) -> Floats:
         return (own & _COUNTED[:, columns]).astype(np.float32) @ vectors
     from scipy.sparse import csr_array
 
-    distinct, inverse = np.unique(places, return_inverse=True)
-    vectors = vocabulary().of_tokens(contexts.tokens, distinct) * (distinct >= 0)[:, None]
-    columns = inverse.reshape(places.shape)[:, _COUNTED.nonzero()[1]]
-    offsets = np.append(0, np.tile(_COUNTED.sum(axis=1), len(places)).cumsum())
-    windows = np.ones(columns.size, dtype=np.float32), columns.ravel(), offsets
-    sums = csr_array(windows, shape=(2 * len(places), len(distinct))) @ vectors
+    # Each distinct word's vector is fetched once.
+    inside = places >= 0
+    _, firsts, inverse = np.unique(
+        contexts.tokens.column(LOWER)[places[inside]], return_index=True, return_inverse=True
+    )
+    vectors = vocabulary().of_tokens(contexts.tokens, places[inside][firsts])
+    words = np.zeros(places.shape, dtype=np.int32)
+    words[inside] = inverse
+    counted = inside[:, None] & _COUNTED  # (targets, 2, steps)
+    columns = np.broadcast_to(words[:, None], counted.shape)[counted]
+    offsets = np.append(0, counted.sum(axis=2).cumsum())
+    windows = np.ones(len(columns), dtype=np.float32), columns, offsets
+    sums = csr_array(windows, shape=(2 * len(places), len(firsts))) @ vectors
     return sums.reshape(len(places), 2, vectors.shape[1])

@@ -24,6 +24,7 @@ from .queries import Network, Page
 DILATIONS = (1, 2)
 # A sentence's topic is in the sentences within this many words of it.
 TOPIC_REACH = 100
+MANY_WORDS = 200
 
 
 class ConvolutionNetwork(Network):
@@ -41,7 +42,7 @@ class ConvolutionNetwork(Network):
         states = np.zeros((places[-1] + max(DILATIONS) + 1, self.words.shape[1]), np.float32)
         states[places] = self.words.take(rows, axis=0)
         topics = self._topics(page, _sums(sentences, weights["rarity"][rows], places, states))
-        self._convolve(states, np.delete(np.arange(len(states)), places))
+        self._convolve(states, places, rows)
         gates = 0.5 + 0.5 * np.tanh((states @ weights["gate"] + weights["gate_bias"])[places] / 2)
         means = _sums(sentences, gates, places, states) / (sentences.sum(gates)[:, None] + 1)
         around = means @ weights["sentence"] + topics @ weights["topic"] + weights["bias"]
@@ -53,13 +54,22 @@ class ConvolutionNetwork(Network):
         width = states.shape[1]
         return joined[:, :width] + np.maximum(joined[:, width:], 0) @ weights["outer"]
 
-    def _convolve(self, states: Floats, gaps: Ints) -> None:
-        """In place: residual layers, each with a ReLU."""
+    def _convolve(self, states: Floats, places: Ints, rows: Ints) -> None:
+        """In place: residual layers, each with a ReLU. rows: of the words at the `places`."""
+        gaps = np.ones(len(states), dtype=bool)
+        gaps[places] = False
         layers = zip(DILATIONS, self.weights["convolutions"], self.weights["convolutions_bias"])
-        for step, (left, middle, right), bias in layers:
-            change = states[step:-step] @ middle
-            change += states[: -2 * step] @ left
-            change += states[2 * step :] @ right
+        for layer, (step, taps, bias) in enumerate(layers):
+            if layer or len(rows) < MANY_WORDS:
+                left, middle, right = states @ taps
+            else:  # the first layer reads the words' own vectors, and many words recur
+                words, at = np.unique(rows, return_inverse=True)
+                distinct, spread = np.zeros_like(states[: len(words) + 1]), gaps * len(words)
+                distinct[:-1], spread[places] = self.words.take(words, axis=0), at
+                left, middle, right = (distinct @ taps).take(spread, axis=1)
+            change = middle[step:-step]
+            change += left[: -2 * step]
+            change += right[2 * step :]
             change += bias
             states[step:-step] += np.maximum(change, 0, out=change)
             states[gaps] = 0
