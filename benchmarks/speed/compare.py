@@ -222,7 +222,7 @@ def main(
     rounds: int = 5,
     plots: Path | None = None,
 ) -> None:
-    """folder, text: of the all-words test sets, and of raw text. Without them, the bundled models are left out."""
+    """folder, text: of the all-words test sets and of raw text, for the bundled models."""
     os.environ["OMP_NUM_THREADS"] = "1"  # which onnxruntime's sessions follow
     tables, ratios = {}, {}
     if words:
