@@ -39,7 +39,8 @@ def on_task(task: Task, config: str, dev: bool) -> Iterator[tuple[str, Figures]]
     data = Prepared(task, config).for_development() if dev else Prepared(task, config)
     draws = range(1, task.draws + 1) if task.draws > 1 else range(1)
     yield task.name, {mix: scored(data, mix, draws) for mix in track(all_mixes(), task.name)}
-    for other in (data.incomplete(0.4), data.padded(PADDED_SENSES)) if task.draws == 1 else ():
+    variants = data.incomplete(0.4), data.padded(PADDED_SENSES)
+    for other in {"science": variants, "wikipedia": variants[:1]}.get(task.name, ()):
         mixes = [mix for mix in all_mixes() if mix.glossary]
         yield other.name, {mix: scored(other, mix, draws) for mix in track(mixes, other.name)}
 

@@ -63,7 +63,7 @@ def main(glossaries: Path, senseval: Path, config: str = "default", dev: bool = 
     warnings.simplefilter("ignore", WsdWarning)
     sets = [Prepared(task, config) for task in all_tasks(glossaries, senseval)]
     sets = [data.for_development() for data in sets] if dev else sets
-    acronyms, padded = sets[:2], [data.padded(PADDED_SENSES) for data in sets[:2]]
+    acronyms, padded = sets[:2], sets[0].padded(PADDED_SENSES)
 
     def mixes(labels: Sequence[int], raws: Sequence[bool] = (False, True)) -> list[Mix]:
         return [Mix(True, count, raw) for count in labels for raw in raws]
@@ -75,7 +75,7 @@ def main(glossaries: Path, senseval: Path, config: str = "default", dev: bool = 
         "Complete, with one sense a term": [
             (listed, data.padded(1), mix) for data in acronyms for mix in mixes((0, 1))
         ],
-        "Padded": [(listed, data, mix) for data in padded for mix in mixes([1])],
+        "Padded": [(listed, padded, mix) for mix in mixes([1])],
     }
     metrics = {}
     for title, rows in tables.items():

@@ -30,7 +30,6 @@ class Case:
     """training, contexts: without their text.
 
     right: for each of the scored senses, whether it is a right answer.
-    lengths: the tokens in each scored target's document.
     cells: each lemma's shares of a table's cells.
     scored, raw: each source's weights of evidence, laid out by those contexts' frames.
     support: each source's, for the scored senses.
@@ -41,7 +40,6 @@ class Case:
     training: Training
     contexts: Contexts
     right: Bools
-    lengths: Ints
     cells: Floats
     scored: dict[str, Floats]
     raw: dict[str, Floats]
@@ -86,7 +84,6 @@ def cases_of(
                 bare,
                 _bare(contexts),
                 right,
-                contexts.bounds[1] - contexts.bounds[0],
                 situations(training),
                 *(dict(zip(heard, np.float32(one))) for one in said),
             )

@@ -14,7 +14,7 @@ from spacy_ds_wsd.sources.field import field_of, field_signs
 from spacy_ds_wsd.training.trainer import without_labels
 
 MENTIONS = 600  # in the manual, and again in the news
-ODDS = 3.0  # that a user's text is of their glossary's field, before it is read
+ODDS = 2.5  # that a user's text is of their glossary's field, before it is read
 
 
 def fit_field(manuals: Path, text: Path) -> Floats:

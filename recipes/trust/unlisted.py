@@ -20,7 +20,6 @@ from .trust import fused, roughness
 
 # In nats a case, for standardised signs: the pull between neighbouring cells, and towards zero.
 SMOOTHNESS, RIDGE = 0.1, 0.002
-BENEFIT_OF_DOUBT = 1.0  # log odds
 
 
 def fit_signs(
@@ -32,7 +31,7 @@ def fit_signs(
     cells = np.vstack([case.cells[case.contexts.lemmas] for case in cases])[rows]
     unlisted, offsets, counts = np.hstack([_labels(case) for case in cases])[:, rows]
     names = np.array(sign_names(list(sources)))
-    given = signs.any(axis=1) & (names != "bareness")
+    given = signs.any(axis=1)
     scales = np.where(signs.std(axis=1) > 0, signs.std(axis=1), 1)[given, None]
     scaled = signs[given] / scales
 
@@ -50,14 +49,12 @@ def fit_signs(
     )
     bounds = Bounds(-np.inf, limits)
     found = minimize(loss, np.zeros(len(limits)), jac=True, bounds=bounds, options={"maxiter": 400})
-    weights = dict(zip(names[given].tolist(), found.x.reshape(len(scaled), -1) / scales))
-    # No case is so short. Such a text has no support to give, which must not count against it.
-    return weights | {"bareness": -weights["constant"] - BENEFIT_OF_DOUBT}
+    return dict(zip(names[given].tolist(), found.x.reshape(len(scaled), -1) / scales))
 
 
 def _signs(sources: Mapping[str, Source], case: Case, trust: Floats) -> Floats:
     support = np.array([case.support.get(name, np.zeros(len(case.right))) for name in sources])
-    return signs_of(case.contexts.frames, fused(sources, case, trust), support, case.lengths)
+    return signs_of(case.contexts.frames, fused(sources, case, trust), support)
 
 
 def _labels(case: Case) -> Floats:

@@ -20,7 +20,7 @@ from .combiners import Combiner, Learned
 from .decisions import Decisions
 from .fusion import Fusion
 from .held_out import HeldOut
-from .unlisted import USUAL_SHARE, fit_by_hiding, log_ratios, signs_of
+from .unlisted import USUAL_SHARE, bareness, fit_by_hiding, log_ratios, signs_of
 
 # Targets scored at once: enough to spread numpy's overhead, few enough to stay in the cache.
 CHUNK = 4096
@@ -133,8 +133,9 @@ class Ensemble:
             # A close call shows in the senses' masses, and "*" is left to say that none is meant.
             masses = Masses(frames, verdict.probs, unlisted)
             first, end = contexts.bounds
-            signs = signs_of(frames, verdict.probs, evidence.support, end - first)
+            signs = signs_of(frames, verdict.probs, evidence.support)
             ratios = log_ratios(self._unlisted_weights(cheap), contexts.lemmas, frames, signs)
+            ratios += bareness(end - first)
             unlisted = sigmoid(ratios + self.unlisted_prior.take(contexts.lemmas, mode="clip"))
             unlisted *= self.calibration.most_unlisted
         else:

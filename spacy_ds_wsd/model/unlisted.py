@@ -18,8 +18,9 @@ from .held_out import HeldOut
 USUAL_SHARE = 0.05
 LISTS = ("several senses", "one sense")  # each has its own weights
 # These follow each source's two signs.
-SHARED_SIGNS = ("log odds of the best sense", "log of the senses", "bareness", "constant")
-BARE_TOKENS = 4  # a text this short says nothing of what its term means
+SHARED_SIGNS = ("log odds of the best sense", "log of the senses", "constant")
+# A text this short has no support to give, so it gets these log odds as the benefit of the doubt.
+BARE_TOKENS, BARE_LOG_ODDS = 4, -3.5
 # With fewer examples that have a rival sense, no sign is trusted.
 LEAST_EXAMPLES = 5
 STRENGTH = 0.1  # scikit-learn's C, on standardised signs
@@ -30,17 +31,18 @@ def sign_names(sources: Sequence[str]) -> list[str]:
     return [*own, *SHARED_SIGNS]
 
 
-def signs_of(frames: Ragged, probs: Floats, support: Floats, lengths: Ints | float) -> Floats:
-    """(signs, targets): each source's expected support, each one's greatest, and the shared signs.
-
-    lengths: the tokens in each target's document.
-    """
+def signs_of(frames: Ragged, probs: Floats, support: Floats) -> Floats:
+    """(signs, targets): each source's expected support, each one's greatest, and the others."""
     sources = len(support)
     signs = np.ones((2 * sources + len(SHARED_SIGNS), len(frames)))
     signs[:sources], signs[sources : 2 * sources] = frames.sum(support * probs), frames.max(support)
-    signs[-4] = logit(frames.max(probs)) * (frames.sizes > 1)
-    signs[-3], signs[-2] = np.log(frames.sizes), np.minimum(BARE_TOKENS / lengths, 1) ** 2
+    signs[-3], signs[-2] = logit(frames.max(probs)) * (frames.sizes > 1), np.log(frames.sizes)
     return signs
+
+
+def bareness(lengths: Ints) -> Floats:
+    """Log odds, from the tokens in each target's document. They fade quickly."""
+    return BARE_LOG_ODDS * np.minimum(BARE_TOKENS / lengths, 1) ** 3
 
 
 def log_ratios(weights: Floats, lemmas: Ints, frames: Ragged, signs: Floats) -> Floats:
@@ -64,7 +66,7 @@ def fit_by_hiding(held_out: HeldOut, probs: Floats) -> Floats:
         """Of frames that keep several senses, and of those that keep one."""
         sizes = frames.sum(shown.astype(int))
         left = Ragged(sizes[sizes > 0])
-        table = signs_of(left, left.normalise(probs[shown] + 1e-30), held_out.support[:, shown], 1)
+        table = signs_of(left, left.normalise(probs[shown] + 1e-30), held_out.support[:, shown])
         return table[used].T[left.sizes > 1], table[used].T[left.sizes == 1]
 
     if right.all():

@@ -35,11 +35,12 @@ SOURCES = {
     "coherence": block("Coherence"),
 }
 COHERENCE_WIDTH = 128  # principal axes
-# These were fitted on Spanish, since English lacks the gaps that these lists have.
-CALIBRATION = Calibration(slope=0.9, shift=0.5)
+# These were fitted on Spanish, since English lacks the gaps that these lists have. A small list
+# has low shares throughout, so only strong signs may withhold an answer.
+CALIBRATION = Calibration(slope=0.9, shift=0.5, most_unlisted=0.6)
 # The weights of `log_ratios`: an unlisted sense is less likely the greater the best share and the
 # best cosine. Its log odds start from a value for each of `PARTS`.
-UNLISTED = np.array([[[0.0, 0.0, -0.65, -2.0, 0.0, 0.0, 0.0, 0.0]] * 2])
+UNLISTED = np.array([[[0.0, 0.0, -0.7, -4.0, 0.0, 0.0, 1.7]] * 2])
 UNLISTED_BY_PART = np.array([0.7, -1.0, -0.65, 1.3])
 
 

@@ -90,6 +90,9 @@ def _assumed_shares(finder: Terms, training: Training, in_field: Bools) -> Float
 def _learned_weights(names: Sequence[str], training: Training) -> Floats:
     """(lemmas, 2, signs), as `log_ratios` takes them."""
     cells, signs = situations(training), sign_names(names)
+    # Of a term with neither descriptions nor labels, no context can be told not to suit.
+    told = training.descriptions.contexts.lemmas if training.descriptions else ()
+    cells[~np.isin(np.arange(len(cells)), np.append(training.contexts.lemmas, told))] = 0
     tables = (learned_settings()["unlisted"][f"{table_name(names)}, {one}"] for one in LISTS)
     weights = [[np.broadcast_to(one.get(sign, 0), CELLS) for sign in signs] for one in tables]
     by_cell = np.reshape(weights, (len(LISTS), len(signs), -1))
