@@ -67,6 +67,9 @@ class Prepared(CrossValidation):
     def lemma(self, row: int) -> str:
         return str(self.labelled.marks[row].lemma)
 
+    def lists(self, row: int) -> bool:
+        return self._senses(np.array([row]))[0] not in self._omitted
+
     def grades(self, mix: Mix, draw: int = 0) -> list[Grade]:
         """Of the test, after training on the pool."""
         trainer, shown, raw = self.given(mix, self.pool, draw)

@@ -22,12 +22,10 @@ Figures = dict[Mix, dict[str, float]]
 
 
 def scored(data: Prepared, mix: Mix, draws: range) -> dict[str, float]:
-    """Accuracy is that of the best listed sense, on the examples whose right sense is listed."""
+    """Accuracy is that of the best listed sense, but for the senses that a variant omits."""
     figures = []
     for draw in draws if mix.labels else draws[:1]:
-        grades = data.grades(mix, draw)
-        listed = [one for one in grades if one.answer is None or one.answer.probs.keys() & one.gold]
-        figures.append(scores(listed))
+        figures.append(scores([one for one in data.grades(mix, draw) if data.lists(one.row)]))
         if mix.glossary and not mix.raw:
             figures[-1]["cosine"] = cosines(data, data.given(mix, data.pool, draw)[1])[1].mean()
     keys = figures[0].keys() & {"accuracy", "ece", "set_coverage", "cosine"}

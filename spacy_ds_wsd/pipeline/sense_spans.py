@@ -5,10 +5,12 @@ merged, split or saved, so the group finds out when it is next used. Saved with 
 the tokens' values in its `attrs`, which even a `DocBin` without user data keeps.
 """
 
+import struct
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import srsly
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from .lazy_values import Pending, key_of
@@ -52,7 +54,7 @@ class SenseSpans(SpanGroup):
         self.pending, self.edited, self.n_tokens = None, False, len(doc)
         if pending is not None or moved:
             new = [] if pending is None else [(*one, 0) for one in pending.spans()]
-            _refill(self, [*map(_by_characters, self), *new])
+            _refill(self, [*(place for place, _ in _stored(self)), *new])
         if moved:
             follow_tokens(doc)
         if moved or edited:
@@ -161,18 +163,25 @@ def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
     if seen is None and carried and key_of("sense_target", carried[0][0]) not in doc.user_data:
         for at, values in carried:
             store(doc, at, values)
-    places = list(map(_by_characters, group))
-    ends = ((span, doc[span.start : span.end]) for span in group)
-    if any((a.start_char, a.end_char) != (b.start_char, b.end_char) for a, b in ends):
-        _refill(group, places)
+    stored = _stored(group)
+    if any(place[:2] != (doc[part].start_char, doc[part].end_char) for place, part in stored):
+        _refill(group, (place for place, _ in stored))
     follow_tokens(doc)
     follow_labels(doc, key, group)
     spans = {index: at for at, span in enumerate(group) for index in range(span.start, span.end)}
     _SEEN[doc][key] = _Seen(group, (len(doc), len(group)), spans)
 
 
-def _by_characters(span: Span) -> tuple[int, int, Any, Any, int]:
-    return span.start_char, span.end_char, span.label, span.id, span.kb_id
+def _stored(group: SpanGroup) -> list[tuple[tuple[int, int, int, int, int], slice]]:
+    """Each span as `_refill` takes it, and its tokens. After a merge, spaCy may refuse to make a
+    `Span` of it, so this reads the group's saved form."""
+    packed = srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]
+    return [
+        ((first, last, label, lemma, kb_id), slice(start, end))
+        for lemma, kb_id, label, start, end, first, last in struct.iter_unpack(
+            ">QQQllll", b"".join(packed)
+        )
+    ]
 
 
 def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -> None:
@@ -192,8 +201,5 @@ def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -
 def _replace(group: SpanGroup, spans: list[Span]) -> None:
     """In place, since the user may hold the group."""
     name, attrs = group.name, group.attrs
-    SpanGroup.from_bytes(group, _EMPTY)
+    SpanGroup.from_bytes(group, srsly.msgpack_dumps({"name": "", "attrs": {}, "spans": []}))
     SpanGroup.__init__(group, group.doc, name=name, attrs=attrs, spans=spans)
-
-
-_EMPTY = b"\x83\xa4name\xa0\xa5attrs\x80\xa5spans\x90"  # msgpack, of a group with no span

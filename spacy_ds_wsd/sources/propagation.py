@@ -95,7 +95,8 @@ class Propagation(Source):
                 np.append, (examples.nodes(labelled), training.labels[rows]), guesses[lemma]
             )
             graphs[lemma] = self._graph(examples, *seeds)
-        if not graphs and not too_few:
+        # Raw text also tells how much of a term's use is unlisted, which needs no graph.
+        if not graphs and not too_few and training.contexts.inventory.frames.sizes.max() > 1:
             warnings.warn(NOTHING_TO_LEARN, WsdWarning, stacklevel=2)
         return PreparedPropagation(self, graphs, guesses)
 

@@ -41,7 +41,7 @@ CALIBRATION = Calibration(slope=0.9, shift=0.5, most_unlisted=0.6)
 # The weights of `log_ratios`: an unlisted sense is less likely the greater the best share and the
 # best cosine. Its log odds start from a value for each of `PARTS`.
 UNLISTED = np.array([[[0.0, 0.0, -0.7, -4.0, 0.0, 0.0, 1.7]] * 2])
-UNLISTED_BY_PART = np.array([0.7, -1.0, -0.65, 1.3])
+UNLISTED_BY_PART = np.array([0.7, -1.0, -0.65, 0.7])
 
 
 def linked_model(language: str, lexicon: LinkedLexicon, encoder: OnnxEncoder, cache: Path) -> Model:

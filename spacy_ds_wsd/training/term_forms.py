@@ -39,6 +39,9 @@ def learn_terms(
     for form, lemma, pos in (*seen, *((split(form), lemma, "") for lemma, form in listed)):
         counts[form][lemma] += 1
         classes[lemma] |= {word_class(pos)} - {""}
+    open_lemmas = sorted(inventory.index[name] for name in rest if name in inventory.index)
+    for lemma in open_lemmas:  # WordNet has senses for the other parts of speech
+        classes[lemma] = set()
     forms = {
         form: [one for one, _ in tally.most_common()] for form, tally in counts.items() if form
     }
@@ -64,7 +67,7 @@ def learn_terms(
         "stems": _stems(bases, capitals, morphology),
         "definitions": [one.definition for one in told],
         "extras": {},
-        "rest": sorted(inventory.index[name] for name in rest if name in inventory.index),
+        "rest": open_lemmas,
     }
     return Terms(inventory, state | _limits(lexicon, told, bases, inflect), {})
 

@@ -8,7 +8,7 @@ from spacy_ds_wsd.model.answers import Answer
 
 
 def grade(gold, best, confidence=0.9, *, sense_set=None, abstains=False):
-    answer = best and Answer(best, {}, {}, sense_set or [best], 0.0, confidence, 0)
+    answer = best and Answer(best, {}, {}, sense_set or [best], 0.0, confidence, 0, None)
     return Grade(0, "bank", "", tuple(gold), "", None, answer, None if abstains else best)
 
 

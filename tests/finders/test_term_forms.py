@@ -24,7 +24,7 @@ TERMS = {
 def nlp(tmp_path_factory):
     path = tmp_path_factory.mktemp("terms") / "terms.json"
     path.write_text(json.dumps({term: [sense] for term, sense in TERMS.items()}))
-    return train(inventory=path)
+    return train(inventory=path, closed=True)
 
 
 def found(nlp, text):

@@ -42,7 +42,7 @@ def test_coherence_is_a_kernel_density_of_the_other_words_of_the_document():
     tokens, starts = Tokens(list(spacy.blank("xx").pipe(["a b", "a a"]))), np.arange(4)
     contexts = Contexts(tokens, starts, starts + 1, np.array([0, 1, 0, 0]), inventory)
     reviser = coherence.Coherence(2.0).reviser({"rows": np.arange(4), "vectors": vectors})
-    said = reviser(contexts, np.array([0.5, 0.5, 0.7, 0.3, 0.5, 0.5, 0.5, 0.5]))
+    said, _ = reviser(contexts, np.array([0.5, 0.5, 0.7, 0.3, 0.5, 0.5, 0.5, 0.5]), np.zeros(4))
     directions = unit(vectors.astype(float))
     near = np.exp(coherence.CONCENTRATION * directions[:2] @ directions[2:].T) @ [0.7, 0.3]
     odds = (near + coherence.PRIOR_WORDS * coherence.UNRELATED) ** 2
@@ -67,7 +67,7 @@ def test_offsets_name_synsets():
 def test_platt_scaling_moves_only_a_clear_best_sense():
     frames, probs = Ragged(np.array([3, 1, 2])), np.array([0.06, 0.9, 0.04, 1, 0.5, 0.5])
     masses = Masses(frames, 0.8 * probs, np.full(3, 0.2))
-    before = Decisions.of(masses, np.arange(6), probs, np.zeros(3), np.full(3, 0.05))
+    before = Decisions.of(masses, np.arange(6), probs, np.zeros(3), np.full(3, 0.05), np.zeros(3))
     after, best = before.calibrated(0.6, 0.4), expit(0.6 * logit(0.9) + 0.4)
     assert after.probs == pytest.approx([0.6 * (1 - best), best, 0.4 * (1 - best), 1, 0.5, 0.5])
     assert after.masses.singletons == pytest.approx(0.8 * after.probs)

@@ -27,7 +27,7 @@ def lmf(root, unavailable):
 
 def senses(language, text):
     nlp = spacy.blank(language)
-    nlp.add_pipe("ds_wsd")
+    nlp.add_pipe("ds_wsd", config={"closed": True})  # the tiny encoder knows few words
     doc = nlp(text)
     return [(span.text, span.label_) for span in doc.spans["senses"]]
 

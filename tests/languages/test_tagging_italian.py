@@ -17,7 +17,7 @@ BARKS, FIRES = "Il cane abbaia in giardino.", "Il cane del fucile spara."
 @pytest.fixture
 def nlp(italian):
     nlp = spacy.blank("it")
-    nlp.add_pipe("ds_wsd")
+    nlp.add_pipe("ds_wsd", config={"closed": True})  # the tiny encoder knows few words
     return nlp
 
 

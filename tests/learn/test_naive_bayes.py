@@ -8,7 +8,8 @@ from scipy.special import softmax
 
 from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.learn.naive_bayes import fit_naive_bayes
-from spacy_ds_wsd.learn.table import WeightTable
+from spacy_ds_wsd.predictors.tables import SparseTable
+from tests.learn.test_weight_table import Given, scored
 
 feature_sets = st.sets(st.integers(0, 8), max_size=5)
 
@@ -38,7 +39,5 @@ def test_posteriors_match_the_formula(smoothing, examples, query):
     keys = np.array([99, *(key for example in examples for key in example)], dtype=np.uint32)
     layout = Ragged([1, *map(len, examples)])
     arrays = fit_naive_bayes(keys, layout, np.append(1, 2 + labels), Ragged([2, 3]), smoothing)
-    asked = np.array(sorted(query), dtype=np.uint32)
-    sums, _, known = WeightTable(arrays).score(asked, np.zeros(len(asked), int), Ragged([3]))
-    scores = sums + arrays["bias"][2:] + known * arrays["per_feature"][2:]
+    (scores,) = scored([SparseTable([Given([sorted(query)], [1])], arrays)], [1]).values
     assert softmax(scores) == pytest.approx(posterior(examples, labels, query, smoothing), abs=1e-5)

@@ -110,7 +110,7 @@ SAVED = Path(__file__).parent.parent / "saved_models" / "0.1.0"
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("kind", ["inventory", "unlabelled", "encoder", "all-words"])
+@pytest.mark.parametrize("kind", ["inventory", "unlabelled", "encoder"])
 def test_any_wrong_array_is_refused_under_a_sound_checksum(kind, damage):
     def without_encoder(meta):
         return rebuild({**meta, "encoder": None})

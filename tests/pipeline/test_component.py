@@ -115,8 +115,8 @@ def test_data_without_labels_says_where_they_belong(tmp_path):
         train(tmp_path / "data.jsonl")
 
 
-def test_the_name_of_ignorance_is_no_label(labels_file):
-    with pytest.raises(DataError, match=r"labels.jsonl:1: '\*' means ignorance"):
+def test_none_of_these_alone_lists_no_sense(labels_file):
+    with pytest.raises(DataError, match=r'Every label is "\*"'):
         train(labels_file("the [bank|*]"))
 
 
@@ -153,7 +153,7 @@ def test_explaining_agrees_with_tagging_and_names_the_words(nlp):
     reports = {report.name: report for report in explanation.sources}
     assert "river" in dict(reports["topical_words"].features)
     assert 0.5 < reports["topical_words"].reliability <= 1
-    assert reports["positional_tags"].masses["*"] == 1
+    assert reports["dependencies"].masses["*"] == 1
     assert "bank → river" in str(explanation)
     assert "has nothing to say" in str(explanation)
 

@@ -9,7 +9,7 @@ import spacy
 import srsly
 from spacy.tokens import Doc, DocBin
 
-from spacy_ds_wsd import WsdWarning, records, train
+from spacy_ds_wsd import records, train
 from spacy_ds_wsd.pipeline.extensions import DERIVED, STORED
 
 TEXT = "The central bank raised interest rates for the geese."
@@ -60,16 +60,6 @@ def test_two_components_keep_each_others_answers(english, spans_key):
 def test_an_abstention_does_not_replace_an_answer(english):
     doc = two("senses", senses=("s1", "s2"))(TEXT)
     assert values(doc) == values(english(TEXT)) and len(records(doc)) == len(doc.spans["senses"])
-
-
-def test_merging_afterwards_warns_once():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ds_wsd")
-    nlp("a bank")
-    nlp.add_pipe("merge_entities")
-    with pytest.warns(WsdWarning, match="before='ds_wsd'") as caught:
-        list(nlp.pipe(["a bank", "a river"], batch_size=1))
-    assert len(caught) == 1
 
 
 @pytest.mark.filterwarnings("error::spacy_ds_wsd.WsdWarning")

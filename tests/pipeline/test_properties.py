@@ -60,7 +60,10 @@ def test_any_text_gets_sound_masses(nlp, text):
         assert list(probs.values()) == sorted(probs.values(), reverse=True)
         (best, top), *others = probs.items()
         tied = bool(others) and top - others[0][1] <= TIE
-        assert (token._.sense, token._.sense_set[0]) == (None if tied else best, best)
+        assert (token._.sense, token._.sense_set[0]) == (
+            None if tied or bpa["*"] > 0.5 else best,
+            best,
+        )
         assert 0 <= token._.sense_conflict <= 1
     spans = list(doc.spans["senses"])
     assert all(first.end <= second.start for first, second in pairwise(spans))

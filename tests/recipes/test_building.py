@@ -5,7 +5,6 @@ import spacy
 from recipes.english.frequency import expected_counts
 from recipes.english.passages import LONGEST, WINDOW, packed
 from spacy_ds_wsd.evidence.ragged import Ragged
-from spacy_ds_wsd.model.storage import to_files
 from tests import tiny_wordnet
 
 
@@ -40,7 +39,8 @@ def test_another_mention_counts_from_further_away(tiny):
 
 
 def test_building_is_reproducible(tiny, tmp_path):
-    assert to_files(tiny_wordnet.build(tmp_path)) == to_files(tiny.get_pipe("ds_wsd").trained)
+    models = tiny_wordnet.build(tmp_path), tiny.get_pipe("ds_wsd").trained
+    np.testing.assert_equal(*([one.finder.state(), one.ensemble.to_arrays()] for one in models))
 
 
 def test_clear_contexts_overrule_the_prior_in_the_expected_counts():

@@ -11,13 +11,23 @@ import spacy
 from spacy import registry
 from spacy.tokens import DocBin
 
-from spacy_ds_wsd import Masses, train
+from spacy_ds_wsd import ConfigError, Masses, train
 from spacy_ds_wsd.corpora.reading import read_labelled
-from spacy_ds_wsd.plugins import Predictor, Source
+from spacy_ds_wsd.plugins import Correction, Predictor, Source
 from tests.released import surface
 
 RELEASES = [Path(__file__).with_name("0.1.0")]
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+SURFACES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+each_surface = pytest.mark.parametrize("release", SURFACES, ids=lambda path: path.name)
+# The changelog gives the upgrade step of each. Only the package makes the two classes.
+REMOVED = {
+    *("Training.word_vectors", "Training.wordnet", "Description.wordnet"),
+    *("Source.gives_fit", "Source.weight", "Correction.gives_fit", "Correction.weight"),
+    *("SenseDisambiguator.join", "plugins.Training", "plugins.Description"),
+    *("GlossProjection.v1", "GlossTopic.v1", "SensePatterns.v1", "SenseRank.v1"),
+    "SynsetCentroids.v1",
+}
 
 
 def pinned(release, part):
@@ -34,15 +44,16 @@ def assert_takes_the_same_calls(name, old, new):
         assert new[key][2] != "required" or new[key][1].startswith("VAR"), (name, key)
 
 
-@each_release
+@each_surface
 @pytest.mark.parametrize("part", ["names", "blocks"])
 def test_names_and_blocks_take_the_same_arguments(release, part):
     now = getattr(surface, part)()
     for name, parameters in pinned(release, part).items():
-        assert_takes_the_same_calls(name, parameters, now[name])
+        if not name.endswith(tuple(REMOVED)):
+            assert_takes_the_same_calls(name, parameters, now[name])
 
 
-@each_release
+@each_surface
 def test_commands_take_the_same_flags(release):
     now = surface.flags()
     for flag, old in pinned(release, "flags").items():
@@ -99,18 +110,14 @@ class CountsCues(Source):
         return Fixed(arrays["scores"])
 
 
-class Contrary:
-    """Duck-typed, with every optional member. It opposes what the labels say of the raw text."""
+class Contrary(Correction):
+    """It opposes what the labels say of the raw text."""
 
-    needs, weight, attrs, uses_encoder = "unlabelled", 50.0, (), False
+    weight = 50.0
 
-    def fit(self, training):
-        return {"scores": np.zeros(len(training.contexts.inventory.senses))}
-
-    def adapt(self, training, from_labels, from_all):
-        raw = training.unlabelled
-        assert from_all(raw) == pytest.approx(from_labels(raw), abs=0.01)
-        return {"scores": -np.bincount(raw.senses, from_labels(raw))}
+    def correct(self, training, from_labels, from_all):
+        assert from_all == pytest.approx(from_labels, abs=0.01)
+        return {"scores": -np.bincount(training.unlabelled.senses, from_labels)}
 
     def load(self, arrays):
         def predict(contexts):
@@ -140,6 +147,18 @@ def test_the_optional_members_of_a_source(labels_file, tmp_path):
     assert told(inventory=terms).sources[1].masses["shore"] > 0.99
     contrary = told(unlabelled=["a bank"] * 20)
     assert contrary.sense == "shore" and contrary.sources[1].features[0][0] == "spite"
+
+
+def test_a_source_with_adapt_is_told_what_to_write_instead(labels_file):
+    class Adapting(CountsCues):
+        needs = None
+
+        def adapt(self, training, from_labels, from_all):
+            return self.fit(training)
+
+    registry.misc("released.Adapting", func=lambda: Adapting(1.0, 1.0))
+    with pytest.raises(ConfigError, match="Correction"):
+        train(labels_file("the [bank|shore]"), sources={"a": {"@misc": "released.Adapting"}})
 
 
 @each_release

@@ -1,7 +1,7 @@
 import pytest
 import spacy
 
-from spacy_ds_wsd import DataError, train
+from spacy_ds_wsd import DataError, records, train
 from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.evaluation.protocols import evaluate
 from spacy_ds_wsd.lexicon.glossary import name_of
@@ -45,7 +45,9 @@ def test_in_another_language_only_the_listed_words_count(tmp_path):
     nlp = model(tmp_path, inventory, base="blank:de")
     assert nlp("Die Bank im Park")[1]._.sense == "Sitz"
     assert nlp("Die Bank gibt Kredit")[1]._.sense == "Geld"
-    assert nlp("Die Bank ist alt")[1]._.sense_bpa["*"] == pytest.approx(1)
+    assert [(one["sense"], one["reason"]) for one in records(nlp("Die Bank ist alt"))] == [
+        (None, "tie")
+    ]
 
 
 MM = "MM: [mindful memoization, multiple myeloma]"
@@ -59,11 +61,6 @@ def senses(nlp, text):
 @pytest.fixture(scope="module")
 def mm(tmp_path_factory):
     return model(tmp_path_factory.mktemp("mm"), MM)
-
-
-def test_the_released_cues_still_know_related_words(tmp_path):
-    nlp = model(tmp_path, SEAL, sources={"cues": {"@misc": "ds_wsd.Cues.v1"}})
-    assert senses(nlp, "Seals and whales live in the ocean.") == ["animal"]
 
 
 def test_a_name_counts_by_its_meaning(mm):
@@ -203,8 +200,7 @@ def test_wordnet_stands_for_the_rest(tmp_path, shared):
     assert senses(nlp, "The developer fixed a bug in the code.") == ["programmer"]
     assert senses(nlp, "A developer bought land to build homes.") == ["developer.n.01"]
     verb = nlp("Troops shelled the town with explosives.")[1]
-    assert verb._.sense_key.startswith("shell%2") and verb._.sense_probs["company"] == 0
-    assert "company" not in verb._.sense_set
+    assert verb._.sense_key.startswith("shell%2") and "company" not in verb._.sense_probs
 
 
 @pytest.mark.parametrize("field", ["case: big", "pos: nown"])

@@ -88,14 +88,15 @@ def test_the_command_a_spacy_config_and_python_give_one_model(
     cli, root, labels, gold_docs, tmp_path
 ):
     raw = tmp_path / "raw.txt"
-    raw.write_text("\n".join(["No term here.", "", *reversed(RAW), *RAW]), "utf-8")
+    lines = [*reversed(RAW), *RAW]
+    raw.write_text("\n".join(["No term here.", "", *lines]), "utf-8")
     assert cli("train", labels, "--unlabelled", raw, "--output", tmp_path / "cli").code == 0
     docs = gold_docs(spacy.blank("en"), list(srsly.read_jsonl(labels)))
     DocBin(docs=docs).to_disk(data := tmp_path / "train.spacy")
     paths = {"paths.train": str(data), "paths.dev": str(data), "paths.unlabelled": str(raw)}
     spacy_train(root / "configs" / "default.cfg", tmp_path / "spacy", overrides=paths)
     raw.unlink()
-    expected = train(labels, unlabelled=iter(RAW))("ferry bank fee")[1]._.sense_bpa
+    expected = train(labels, unlabelled=iter(lines))("ferry bank fee")[1]._.sense_bpa
     for folder in ("cli", "spacy/model-best"):
         nlp = spacy.load(tmp_path / folder)
         assert knows_the_unlabelled_words(nlp)

@@ -64,7 +64,7 @@ def test_it_covers_what_a_users_model_leaves(sample_model, accurate):
 def test_a_cascade_spares_the_transformer_where_the_fast_model_is_sure(accurate, monkeypatch):
     nlp = spacy.blank("en")
     (model,) = nlp.add_pipe("ds_wsd", config={"model": "accurate", "cascade": 0.5}).models
-    monkeypatch.setattr(model.ensemble.predictors[-1], "queries", None)
+    monkeypatch.setitem(vars(model.ensemble.predictors[-1]), "queries", None)
     assert nlp("a giraffe")[1]._.sense == "giraffe.n.01"
 
 

@@ -136,7 +136,7 @@ def test_any_text_gets_proper_masses_in_any_batch(blank, texts):
             if bpa := token._.sense_bpa:
                 assert min(bpa.values()) >= 0 and sum(bpa.values()) == pytest.approx(1)
                 assert bpa == pytest.approx(alone._.sense_bpa, abs=1e-6)
-                assert token._.sense in token._.sense_set
+                assert token._.sense in ([None] if bpa["*"] > 0.5 else token._.sense_set)
 
 
 def test_raw_text_becomes_a_corpus_that_reads_back(cli, tmp_path):
