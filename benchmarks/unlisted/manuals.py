@@ -109,7 +109,7 @@ def _glossary(page: Path) -> Glossary:
     for heading in html.parse(page).iter("dt"):
         name, body = _text(heading).removesuffix("¶"), heading.getnext()
         term, definition = name.partition(" (")[0], "" if body is None else _text(body)
-        if re.fullmatch(r"[A-Za-z][\w -]+", term) and not definition.startswith("See "):
+        if re.fullmatch(r"[A-Za-z][\w -]+", term) and definition[:4] not in ("", "See "):
             first = next(body.iter("p"), body)
             glossary[term if term.isupper() else term.lower()]["senses"][name] = _text(first)
     return dict(glossary)

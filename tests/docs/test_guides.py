@@ -55,6 +55,14 @@ def test_the_glossary_guide(follow):
     assert "nlp" in follow("glossary.md")
 
 
+def test_none_of_these(follow):
+    assert "nlp" in follow("unlisted.md")
+
+
+def test_adding_a_part(follow):
+    assert "read_starred" in follow("architecture.md")
+
+
 def test_the_recipes(follow):
     if find_spec("pandas") is None:
         unavailable('needs pandas: pip install ".[dev]"')
@@ -104,7 +112,7 @@ def test_the_wordnet_page(follow):
 
 
 def test_every_link_leads_somewhere(root):
-    for page in [root / "README.md", *root.glob("docs/*.md"), *root.glob("assets/*.md")]:
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), *root.glob("assets/*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)

@@ -39,7 +39,7 @@ def test_what_the_labels_do_not_explain_comes_first(advise):
     assessment = advisor.assess(model)
     answers = [assessment.answer(row) for row in range(10, 16)]
     assert [answer.best for answer in answers[:4]] == ["mudd", "mudd", "cash", "cash"]
-    expected = (len(known) + sum(answer.confidence for answer in answers)) / 16
+    expected = (len(known) + sum(answer.probs[answer.best] for answer in answers)) / 16
     assert advisor.estimates(model, assessment, labels) == {"bank": pytest.approx(expected)}
 
 

@@ -48,7 +48,7 @@ def test_clean_data_has_no_findings(check):
         ("river [bank] 0,river", "warning", "duplicate", "a.csv:2"),
         ("planes [bank],tilt", "warning", "few-examples", "has 1 example"),
         ("the [bank],", "warning", "unlabelled", "leaves it out"),
-        ("the bank,river,,0,3,bank", "warning", "other-word", "'the' does not look like"),
+        ("the bank,river,,0,3,bank", "error", "other-word", "is on 'the', which is not a form"),
     ],
 )
 def test_each_fault_is_found_on_its_line(check, row, severity, kind, words):
