@@ -28,7 +28,10 @@ def fit_table(
     """(sources, cells). The corrections and the others' trust rest on each other, so take turns."""
     own = np.array([weight_of(source) for source in sources.values()])[:, None]
     units, n_cells = np.maximum(own, SMALLEST_UNIT), np.prod(CELLS)
-    bounds = [(least, None) for least in np.repeat(LEAST * own / units, n_cells)]
+    # An encoder is surer of the raw text, so there a correction counts at most at its face value.
+    encodes = any(source.uses_encoder for source in sources.values())
+    most = [[1 if encodes and isinstance(one, Correction) else np.inf] for one in sources.values()]
+    bounds = list(zip(*(np.repeat(limit / units, n_cells) for limit in (LEAST * own, most))))
     table = np.tile(own, n_cells) if start is None else start
     for _ in range(3 if start is None else 1):
         scores = [(units * scores_of(sources, case, table)).astype(np.float32) for case in cases]

@@ -13,7 +13,6 @@ from pathlib import Path
 from ..errors import DataError
 from .spelling import plain_spelling
 
-WIKTIONARY = "Wiktionary"
 # Editors' marks: a gap in the language, a Chinese particle, and what is optional or implied.
 _MARKS = re.compile(r"(PSEUDO)?GAP!|^!|\+[的地得]$|\+|\(.*?\)|\[.*?\]|\|.*?\|")
 # Dictionaries write Hebrew and Arabic vowels and Russian stress, and running text does not.

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-import srsly
 from spacy.tokens import Doc, Span, SpanGroup, Token
+from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
 
 from .lazy_values import Pending, key_of
 from .token_values import (
@@ -175,7 +175,7 @@ def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
 def _stored(group: SpanGroup) -> list[tuple[tuple[int, int, int, int, int], slice]]:
     """Each span as `_refill` takes it, and its tokens. After a merge, spaCy may refuse to make a
     `Span` of it, so this reads the group's saved form."""
-    packed = srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]
+    packed = msgpack_loads(SpanGroup.to_bytes(group))["spans"]
     return [
         ((first, last, label, lemma, kb_id), slice(start, end))
         for lemma, kb_id, label, start, end, first, last in struct.iter_unpack(
@@ -201,5 +201,5 @@ def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -
 def _replace(group: SpanGroup, spans: list[Span]) -> None:
     """In place, since the user may hold the group."""
     name, attrs = group.name, group.attrs
-    SpanGroup.from_bytes(group, srsly.msgpack_dumps({"name": "", "attrs": {}, "spans": []}))
+    SpanGroup.from_bytes(group, msgpack_dumps({"name": "", "attrs": {}, "spans": []}))
     SpanGroup.__init__(group, group.doc, name=name, attrs=attrs, spans=spans)
