@@ -175,7 +175,8 @@ def _settle_plain(token: Token, key: str, group: SpanGroup) -> None:
 def _stored(group: SpanGroup) -> list[tuple[tuple[int, int, int, int, int], slice]]:
     """Each span as `_refill` takes it, and its tokens. After a merge, spaCy may refuse to make a
     `Span` of it, so this reads the group's saved form."""
-    packed = msgpack_loads(SpanGroup.to_bytes(group))["spans"]
+    # Saving takes a millisecond, and a fresh group is empty.
+    packed = msgpack_loads(SpanGroup.to_bytes(group))["spans"] if SpanGroup.__len__(group) else ()
     return [
         ((first, last, label, lemma, kb_id), slice(start, end))
         for lemma, kb_id, label, start, end, first, last in struct.iter_unpack(
@@ -200,6 +201,9 @@ def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -
 
 def _replace(group: SpanGroup, spans: list[Span]) -> None:
     """In place, since the user may hold the group."""
-    name, attrs = group.name, group.attrs
-    SpanGroup.from_bytes(group, msgpack_dumps({"name": "", "attrs": {}, "spans": []}))
-    SpanGroup.__init__(group, group.doc, name=name, attrs=attrs, spans=spans)
+    if SpanGroup.__len__(group):  # spaCy's `del group[0]` can crash the process
+        name, attrs = group.name, group.attrs
+        SpanGroup.from_bytes(group, msgpack_dumps({"name": name, "attrs": {}, "spans": []}))
+        group.attrs = attrs
+    for span in spans:
+        SpanGroup.append(group, span)
