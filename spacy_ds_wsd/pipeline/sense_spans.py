@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span, SpanGroup, Token
 from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
 
+from ..evidence.masses import IGNORANCE
 from .lazy_values import Pending, key_of
 from .token_values import (
     DEFAULT_KEY,
@@ -60,6 +61,13 @@ class SenseSpans(SpanGroup):
         if moved or edited:
             follow_labels(doc, self.name, self)
 
+    def __delitem__(self, index: int) -> None:
+        """spaCy's own deletes the span before, and crashes the process on the first."""
+        spans = list(self)
+        del spans[index]
+        _replace(self, spans)
+        self.edited = True
+
     def to_bytes(self) -> bytes:
         self.settle()
         values = [
@@ -91,7 +99,7 @@ def _settled(method: Callable[..., Any], edits: bool) -> Callable[..., Any]:
 
 for _name in ("__len__", "__getitem__", "__iter__"):
     setattr(SenseSpans, _name, _settled(getattr(SpanGroup, _name), edits=False))
-for _name in ("__setitem__", "__delitem__", "append", "_concat", "from_bytes"):
+for _name in ("__setitem__", "append", "_concat", "from_bytes"):
     setattr(SenseSpans, _name, _settled(getattr(SpanGroup, _name), edits=True))
 
 
@@ -128,7 +136,7 @@ def settle(token: Token) -> None:
 def set_sense(token: Token, label: str | None) -> None:
     """For the token's whole target, and its span."""
     settle(token)
-    doc = token.doc
+    doc, label = token.doc, None if label == IGNORANCE else label
     if doc.user_data.get(key_of("sense", token.idx)) == label:
         return
     target = doc.user_data.get(key_of("sense_target", token.idx))
@@ -201,7 +209,7 @@ def _refill(group: SpanGroup, spans: Iterable[tuple[int, int, Any, Any, int]]) -
 
 def _replace(group: SpanGroup, spans: list[Span]) -> None:
     """In place, since the user may hold the group."""
-    if SpanGroup.__len__(group):  # spaCy's `del group[0]` can crash the process
+    if SpanGroup.__len__(group):
         name, attrs = group.name, group.attrs
         SpanGroup.from_bytes(group, msgpack_dumps({"name": name, "attrs": {}, "spans": []}))
         group.attrs = attrs

@@ -32,7 +32,7 @@ MAX_MARKUP = 3
 _MARKUP = re.compile(r"<[ /]*\w+ ?>|[*_`\"“”‘«»]|(?<!\w)['’](?!\w)")
 MAX_TOKENS = 26
 MAX_WORDS = 12
-STEM_LETTERS = 5
+STEM_LETTERS = 5, 4  # the second joins "media" and "medium"
 # What is left to the other senses is far less than any other evidence can overcome.
 LOG_ODDS = 40.0
 # The chance that a long form which is not listed is no mere variant of a listed one.
@@ -41,12 +41,12 @@ _CLAUSE_END = re.compile(r"[,;:()\[\]（）]|\.(?:\s|$)")
 _LINKS = frozenset({"a", "an", "and", "for", "in", "of", "on", "the", "to"})
 
 
-def _keys(lemma: int, words: Sequence[str]) -> tuple[int, int]:
-    """Of the long form as one run of letters, and of its words' stems."""
-    stems = (word.removesuffix("s")[:STEM_LETTERS] for word in words if word not in _LINKS)
-    texts = "".join(words).removesuffix("s"), " ".join(("", *stems))
-    exact, loose = (get_string_id(f"{lemma} {text}") for text in texts)
-    return exact, loose
+def _keys(lemma: int, words: Sequence[str]) -> list[int]:
+    """Of the long form as one run of letters, and of its words' stems at each length."""
+    stems = [word.removesuffix("s") for word in words if word not in _LINKS]
+    loose = (" ".join(("", *(stem[:size] for stem in stems))) for size in STEM_LETTERS)
+    texts = "".join(words).removesuffix("s"), *loose
+    return [get_string_id(f"{lemma} {text}") for text in texts]
 
 
 class AbbreviationsReviser:

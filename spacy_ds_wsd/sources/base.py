@@ -53,7 +53,8 @@ class Training:
     hints: by sense id, for sources that match the lexicon's words one by one.
     english: whether the text is, so that the package's word vectors apply.
     lexicon, descriptions: what is known of the senses without any label.
-    rest: the lemmas that the inventory says have other meanings, for WordNet to give.
+    rest: the words that the inventory says have other meanings, for WordNet to give.
+    base: the descriptions of the glossary's other terms, which a base model keeps.
     held_out: the labelled targets that this fold leaves out. None in the final fit.
     """
 
@@ -67,6 +68,7 @@ class Training:
     held_out: Contexts | None = None
     descriptions: Descriptions | None = None
     rest: frozenset[str] = frozenset()
+    base: Descriptions | None = None
 
     @property
     def senses(self) -> Ints:

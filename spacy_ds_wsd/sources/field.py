@@ -68,6 +68,10 @@ def field_of(training: Training) -> tuple[Floats, Bools]:
     senses = np.zeros((frames.total, width), dtype=np.float32) + _STATIC.described(training)
     described = np.count_nonzero(senses, axis=1) > 0
     terms = (frames.sum(senses.T) / np.maximum(frames.sum(described * 1), 1)).T  # (lemmas, width)
+    if base := training.base:
+        by_term = sums_by(base.contexts.lemmas, len(base.contexts.inventory.lemmas))
+        sums = by_term @ unit(_STATIC.directions(base.contexts))
+        terms = np.vstack([terms, sums / np.maximum(by_term.sum(axis=1), 1)[:, None]])
     total, count = terms.sum(axis=0), terms.any(axis=1).sum()
     pairs = total @ total - np.vecdot(terms, terms).sum()
     coherent = count >= LEAST_TERMS and pairs / (count * (count - 1)) >= LEAST_COHERENCE

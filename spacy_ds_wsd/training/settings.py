@@ -106,7 +106,10 @@ def train_model(
     known = [term for term in known if term_key(term.lemma) not in listed]
     labelled = replace(trainer, terms=[*trainer.terms, *known]).gather(records)
     lemmas = {mark.lemma for mark in labelled.marks}
-    trainer = replace(trainer, terms=[*trainer.terms, *(t for t in known if t.lemma in lemmas)])
+    # A new inventory may be of another field than the base's.
+    others = [] if trainer.terms else [term for term in known if term.lemma not in lemmas]
+    again = [term for term in known if term.lemma in lemmas]
+    trainer = replace(trainer, terms=[*trainer.terms, *again], base_terms=others)
     if not (len(labelled) or trainer.terms):
         raise DataError(NO_LABELS.format(key=trainer.spans_key))
     for place, problem in trainer.stray_marks(labelled):

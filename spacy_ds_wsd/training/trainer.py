@@ -49,6 +49,7 @@ JUDGED_SENSES = 400_000
 class Trainer:
     """terms: an inventory file's. morphology: None in English.
 
+    base_terms: the rest of the glossary, where some terms of a base model are trained again.
     has_learned_trust: whether these are the sources of a named config that has a table of trust.
     """
 
@@ -61,6 +62,7 @@ class Trainer:
     spans_key: str = "senses"
     morphology: Morphology | None = None
     has_learned_trust: bool = False
+    base_terms: Sequence[Term] = ()
 
     @property
     def attrs(self) -> tuple[int, ...]:
@@ -158,7 +160,8 @@ class Trainer:
             hints=self._hints(lexicon),
             english=self.morphology is None,
             lexicon=lexicon,
-            rest=frozenset(term.lemma for term in self.terms if term.rest),
+            rest=frozenset(t.lemma for t in self.terms if t.rest and not t.lemma.isupper()),
+            base=replace(self, terms=self.base_terms).descriptions if self.base_terms else None,
             descriptions=renumbered(self.descriptions, inventory),
         )
 

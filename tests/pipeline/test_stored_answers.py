@@ -75,6 +75,20 @@ def test_a_tokens_sense_and_its_spans_label_agree(english, stored):
     assert doc[12]._.sense == "stream.n.01"
 
 
+@pytest.mark.parametrize("index", [0, 2, -1])
+def test_deleting_a_span_removes_that_answer(english, index):
+    doc = english(TEXT)
+    expected, gone = senses(doc), doc.spans["senses"][index]
+    del doc.spans["senses"][index], expected[gone.text]
+    assert senses(doc) == expected and gone[0]._.sense is None
+
+
+def test_setting_none_of_these_withholds(english):
+    doc = english(TEXT)
+    doc[9]._.sense = "*"
+    assert doc[9]._.sense is None and "bank" not in senses(doc)
+
+
 def test_one_doc_does_not_keep_its_batch(english):
     texts = [TEXT] * 250 + ["The muddy bank."]
     list(english.pipe(texts))

@@ -60,6 +60,23 @@ def test_a_special_term_and_a_bare_text_keep_their_only_sense(software):
     assert senses(train(inventory={"branch": ["b1"]}), OAK) == ["b1"]  # nothing is known of it
 
 
+def test_labelling_one_term_of_a_base_keeps_its_field(software, labels_file, tmp_path):
+    software.to_disk(tmp_path / "base")
+    labels = labels_file("Push the commit to a new [branch|git branch] of the repository.")
+    assert senses(train(labels, base=tmp_path / "base"), OAK) == [None]
+
+
+def test_a_variant_of_a_long_form_is_no_other_sense():
+    nlp = train(inventory={"MAC": ["media access control", "message authentication code"]})
+    assert senses(nlp, "The medium access control (MAC) layer.") == ["media access control"]
+
+
+def test_rest_does_not_tie_an_abbreviation_to_the_field():
+    code = {"senses": {"code": "message authentication code, made with a key"}, "rest": "wordnet"}
+    nlp = train(inventory={**SOFTWARE, "MAC": code})
+    assert senses(nlp, "Verify the MAC with the secret key before decrypting.") == ["code"]
+
+
 def test_closed_always_gives_the_best_sense(software, cli, tmp_path):
     software.to_disk(folder := tmp_path / "model")
     closed = spacy.load(folder, config={"components.ds_wsd.closed": True})
