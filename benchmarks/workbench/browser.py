@@ -94,7 +94,8 @@ class Browser:
     def texts(self, selector: str) -> list[str]:
         """Of the elements that are shown."""
         found = self.each(selector, "one.checkVisibility() ? one.textContent : null")
-        return [text for text in found if text is not None]
+        # Firefox returns nothing from a script that a reload interrupts.
+        return [text for text in found or () if text is not None]
 
     def text(self, selector: str) -> str:
         return "".join(self.texts(selector))
