@@ -6,7 +6,7 @@ from spacy.tokens import Span, Token
 
 from ..errors import ConfigError
 from ..evidence.masses import IGNORANCE
-from ..lexicon.keys import split_key
+from ..lexicon.keys import PARTS, entry_name, split_key
 from ..lexicon.taxonomy import lineage, name_at, node, supersenses
 from ..model.answers import UNLISTED
 from ..pipeline.bundled import bundled_model
@@ -84,7 +84,7 @@ def _synsets(name: str) -> set[str]:
     if split_key(name)[1]:
         return set(filter(node, [model.finder.sense_name(name)]))
     inventory, lemma = model.ensemble.inventory, name.lower().replace(" ", "_")
-    entries = [inventory.index.get(f"{lemma}.{part}") for part in "nvar"]
+    entries = [inventory.index.get(entry_name(lemma, part)) for part in PARTS]
     firsts = [None if entry is None else inventory.senses_of(entry)[0] for entry in entries]
     # "plant" also names the class noun.plant, whose head is its second sense.
     senses = [] if entries[0] is None else inventory.senses_of(entries[0])

@@ -125,8 +125,6 @@ class Decisions:
 
     def mix(self, readings: Ragged, chances: Floats) -> "Decisions":
         """Merge runs of rows, each a rival reading of one target, weighed by their chances."""
-        if len(readings) == len(self):
-            return self
         by_sense = self.frames.spread(chances)
         weighed = np.array([self.masses.ignorance, self.conflict, self.unlisted]) * chances
         ignorance, conflict, unlisted = np.minimum(readings.sum(weighed), 1)

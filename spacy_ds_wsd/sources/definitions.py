@@ -19,7 +19,7 @@ from ..evidence.shapes import Shapes
 from ..learn.linear import sums_by, unit
 from ..predictors.vectors import SenseVectors
 from ..views.contexts import Contexts, Encoder
-from ..views.static_vectors import FAR, QUIET_LENGTH, vocabulary
+from ..views.static_vectors import FAR, QUIET_LENGTH, StaticVectors, vocabulary
 from ..views.tokens import Tokens
 from .base import Descriptions, Source, Training
 from .prior import sense_counts
@@ -146,6 +146,10 @@ class Definitions(Source):
             return sums_by(rows, len(told)) @ self.directions(contexts)
 
         return told.contexts.cached((self, "reworded"), summed)
+
+
+# For code that reads descriptions by the package's word vectors, whatever the config's sources.
+STATIC = Definitions(StaticVectors(), 0.25, 1.0)
 
 
 def _word_clues(senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:

@@ -15,11 +15,10 @@ from ..evidence.shapes import Shapes
 from ..learn.linear import sigmoid, sums_by, unit
 from ..learn.settings import learned_settings
 from ..views.contexts import Contexts
-from ..views.static_vectors import QUIET_LENGTH, StaticVectors, vocabulary
+from ..views.static_vectors import QUIET_LENGTH, vocabulary
 from .base import Revised, Revision, Training
-from .definitions import Definitions
+from .definitions import STATIC
 
-_STATIC = Definitions(StaticVectors(), 0.25, 1.0)
 # The mean cosine between descriptions of different terms is about 0.05 in lists of all fields, and
 # 0.18 in the glossary of one manual.
 LEAST_COHERENCE, LEAST_TERMS = 0.11, 3
@@ -65,12 +64,12 @@ def field_of(training: Training) -> tuple[Floats, Bools]:
     """The glossary's direction, and the lemmas that are bound to it: none, if it has no field."""
     inventory = training.contexts.inventory
     frames, width = inventory.frames, vocabulary().vectors.shape[1]
-    senses = np.zeros((frames.total, width), dtype=np.float32) + _STATIC.described(training)
+    senses = np.zeros((frames.total, width), dtype=np.float32) + STATIC.described(training)
     described = np.count_nonzero(senses, axis=1) > 0
     terms = (frames.sum(senses.T) / np.maximum(frames.sum(described * 1), 1)).T  # (lemmas, width)
     if base := training.base:
         by_term = sums_by(base.contexts.lemmas, len(base.contexts.inventory.lemmas))
-        sums = by_term @ unit(_STATIC.directions(base.contexts))
+        sums = by_term @ unit(STATIC.directions(base.contexts))
         terms = np.vstack([terms, sums / np.maximum(by_term.sum(axis=1), 1)[:, None]])
     total, count = terms.sum(axis=0), terms.any(axis=1).sum()
     pairs = total @ total - np.vecdot(terms, terms).sum()
@@ -93,7 +92,7 @@ def field_signs(contexts: Contexts, direction: Floats) -> Floats:
     own = sums_by(mentions, mentions.max() + 1) @ vocabulary().of_tokens(tokens, contexts.starts)
     others = wholes[doc_of] - own[mentions]
     lengths = np.hypot(np.linalg.norm(others, axis=1), QUIET_LENGTH)
-    cosines = _STATIC.directions(contexts) @ direction, others @ direction / lengths
+    cosines = STATIC.directions(contexts) @ direction, others @ direction / lengths
     return np.transpose([*cosines, QUIET_LENGTH / lengths, np.ones(len(contexts))])
 
 

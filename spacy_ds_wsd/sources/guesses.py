@@ -8,10 +8,9 @@ import numpy as np
 from ..evidence.arrays import Ints
 from ..evidence.masses import Masses
 from ..views.contexts import Contexts
-from ..views.static_vectors import StaticVectors
 from .base import Training
 from .cues import Cues, Overlap
-from .definitions import Definitions
+from .definitions import STATIC
 
 # Guesses top a lemma's labels up to this many a sense, so that they fade as labels come.
 SEEDS_PER_SENSE = 15
@@ -22,7 +21,7 @@ SUREST_SHARE = 0.25
 def lexicon_predictor(training: Training) -> Callable[[Contexts], Masses]:
     """What the lexicon alone says, with no label."""
     alone = replace(training.take(np.arange(0)), unlabelled=None)
-    sources = Cues(1.0), Overlap(1.0), Definitions(StaticVectors(), 0.25, 1.0)
+    sources = Cues(1.0), Overlap(1.0), STATIC
     predictors = [one.load(one.fit(alone)) for one in sources if alone.suits(one)]
 
     def predict(contexts: Contexts) -> Masses:

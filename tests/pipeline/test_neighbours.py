@@ -15,13 +15,6 @@ from spacy_ds_wsd.pipeline.extensions import DERIVED, STORED
 TEXT = "The central bank raised interest rates for the geese."
 
 
-@pytest.fixture(scope="module")
-def english():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ds_wsd")
-    return nlp
-
-
 def two(spans_key, senses=("money",)):
     nlp = spacy.blank("en")
     nlp.add_pipe("ds_wsd")

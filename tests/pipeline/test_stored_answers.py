@@ -13,13 +13,6 @@ from spacy_ds_wsd import ConfigError, is_a, records, same_sense
 TEXT = "The wild geese left New York for the muddy bank of the river."
 
 
-@pytest.fixture(scope="module")
-def english():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ds_wsd")
-    return nlp
-
-
 def senses(doc):
     return {span.text: span.label_ for span in doc.spans["senses"]}
 
