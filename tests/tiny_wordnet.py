@@ -81,6 +81,7 @@ def network(lexicon):
     return {
         "rows": lexicon.synsets,
         **quantised("senses", 8.0 * np.array(glosses), 20),
+        "senses_bias": np.zeros(len(glosses)),
         "mentions": np.array([0.3]),
         "keys": keys,
         **quantised("words", np.eye(3, 2)[rows], 20),

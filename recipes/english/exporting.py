@@ -22,6 +22,7 @@ def sense_arrays(synsets: Synsets, vectors: Floats, steps: float) -> Arrays:
     """A synset that no ambiguous word has is never compared with another, and needs fewer bits."""
     return {
         "rows": synsets.of_sense.astype(np.int32),
+        "senses_bias": np.zeros(len(vectors), dtype=np.float32),
         "mentions": np.array([MENTIONS]),
         **quantised("senses", vectors, steps, np.where(synsets.ambiguous, 1, 3)),
     }

@@ -10,18 +10,20 @@ from spacy.strings import get_string_id
 
 from spacy_ds_wsd.evidence.arrays import Arrays, Bools, Ints, prefixed
 from spacy_ds_wsd.evidence.ragged import Ragged
-from spacy_ds_wsd.finders.spellings import HYPHEN, Spellings, kind_of, spelling_key
+from spacy_ds_wsd.finders.english import EnglishFinder
+from spacy_ds_wsd.finders.matcher import spelling_key
+from spacy_ds_wsd.finders.spellings import Spellings, kind_of
 from spacy_ds_wsd.finders.word_classes import N_CLASSES, NO_TARGET, class_features
-from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.learn.index import KeyIndex
 from spacy_ds_wsd.lexicon.base import Form
-from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, PARTS, file_number, split_key
+from spacy_ds_wsd.lexicon.keys import PART_OF_TAG, file_number, split_key
 
 from .lexicon import WordNetLexicon
+from .names import name_arrays
 from .texts import WordNetTraining
 
 # How many sightings' worth the guesses count, where SemCor has counts to correct them.
-READING_PRIOR, WHOLE_PRIOR = 2.0, 3.0
+READING_PRIOR = 2.0
 MIN_FEATURE_COUNT = 3
 # SemCor gives these senses, but to a reader they are function words.
 NEVER_TARGETS = ("be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "not", "n't")
@@ -31,25 +33,24 @@ def finder_arrays(training: WordNetTraining) -> Arrays:
     fully_tagged = training.fully_tagged
     lexicon, forms = training.lexicon, training.lexicon.spellings
     readings = {w: one for w, one in forms.by_words.items() if any(map(str.isalpha, "".join(w)))}
-    seen = _sightings(training)
-    whole = {words: _whole_guess(words, lexicon) for words in readings if len(words) > 1}
-    arrays = _spelling_arrays(readings, lexicon, seen, whole)
-    first_pass = Spellings(arrays)
-    arrays["whole"] = _counted_whole(first_pass, training, fully_tagged)
-    classes = _fit_classes(first_pass, training, fully_tagged)
-    return prefixed("spellings", arrays) | prefixed("classes", classes)
+    arrays = _spelling_arrays(readings, lexicon, _sightings(training))
+    spellings = Spellings(arrays)
+    classes = _fit_classes(spellings, training, fully_tagged)
+    names = name_arrays(spellings, lexicon, None)
+    return prefixed("spellings", arrays) | prefixed("classes", classes) | prefixed("names", names)
 
 
-def finder_of(lexicon: WordNetLexicon, arrays: Arrays) -> WordNetFinder:
+def finder_of(lexicon: WordNetLexicon, arrays: Arrays) -> EnglishFinder:
     lexnames = {
         file_number(split_key(sense.key)[2]): lexicon.wordnet.synsets[sense.synset].lexname
         for sense in lexicon.senses
     }
     state = {
         "keys": [split_key(sense.key)[2] for sense in lexicon.senses],
+        "added": {},
         "lexnames": [lexnames[number] for number in range(len(lexnames))],
     }
-    return WordNetFinder(lexicon.inventory, state, arrays)
+    return EnglishFinder(lexicon.inventory, state, arrays)
 
 
 def _sightings(training: WordNetTraining) -> Counter[tuple[int, int]]:
@@ -57,31 +58,17 @@ def _sightings(training: WordNetTraining) -> Counter[tuple[int, int]]:
     contexts = training.contexts
     words, strings = contexts.tokens.column(LOWER).tolist(), contexts.tokens.docs[0].vocab.strings
     return Counter(
-        (spelling_key([strings[word] for word in words[start:end] if word != HYPHEN]), entry)
+        (spelling_key([strings[word] for word in words[start:end] if strings[word] != "-"]), entry)
         for start, end, entry in zip(
             *(c.tolist() for c in (contexts.starts, contexts.ends, contexts.lemmas))
         )
     )
 
 
-def _whole_guess(words: Form, lexicon: WordNetLexicon) -> float:
-    """Content words side by side are mostly meant as WordNet lists them; "of it" is not."""
-    parts = {PARTS[lexicon.inventory.groups[entry]] for entry in lexicon.spellings.by_words[words]}
-    function_words = [word in STOP_WORDS for word in words]
-    if "v" in parts:
-        return 0.7 if len(words) > 2 or words[-1] not in ("to", "in", "on", "for", "it") else 0.4
-    if len(words) > 2:
-        return 0.8
-    if parts == {"a"}:
-        return 0.55
-    return 0.3 if function_words[0] and "n" in parts else 0.4 if all(function_words) else 0.85
-
-
 def _spelling_arrays(
     readings: Mapping[Form, Mapping[int, float]],
     lexicon: WordNetLexicon,
     seen: Counter[tuple[int, int]],
-    whole: Mapping[Form, float],
 ) -> Arrays:
     parts = lexicon.inventory.groups.tolist()
     beginnings = {words[:size] for words in readings for size in range(1, len(words))}
@@ -108,25 +95,10 @@ def _spelling_arrays(
         "keys": np.array([key for key, _ in rows], dtype=np.uint64),
         "sizes": np.array([*sizes, 0], dtype=np.uint8),
         "entries": np.array(entries, dtype=np.int32),
-        "shares": _bytes(np.array(shares)),
+        "shares": np.rint(255 * np.array(shares)).astype(np.uint8),
         "kinds": np.array([*kinds, 0], dtype=np.uint8),
         "continues": np.array([*(words in beginnings for _, words in rows), False]),
-        "whole": _bytes(np.array([*(whole.get(words, 0) for _, words in rows), 0])),
     }
-
-
-def _counted_whole(spellings: Spellings, training: WordNetTraining, fully_tagged: Bools) -> Ints:
-    """Correct the guesses by how often SemCor takes each entry's words as one expression."""
-    contexts, tokens = training.contexts, training.contexts.tokens
-    _, starts, ends, rows = spellings.match(tokens)
-    kept = fully_tagged[tokens.by_doc.rows[starts]]
-    joined = np.isin(starts << 32 | ends, contexts.starts << 32 | contexts.ends)[kept]
-    # The forms of one entry share their counts.
-    entries = np.append(spellings.entries, 0)[spellings.readings.starts]
-    size = len(contexts.inventory.lemmas)
-    tries = np.bincount(entries[rows[kept]], minlength=size)[entries]
-    hits = np.bincount(entries[rows[kept]], joined, size)[entries]
-    return _bytes((hits + WHOLE_PRIOR * spellings.whole) / (tries + WHOLE_PRIOR))
 
 
 def _fit_classes(spellings: Spellings, training: WordNetTraining, fully_tagged: Bools) -> Arrays:
@@ -134,7 +106,7 @@ def _fit_classes(spellings: Spellings, training: WordNetTraining, fully_tagged: 
     from sklearn.linear_model import LogisticRegression
 
     contexts, tokens = training.contexts, training.contexts.tokens
-    singles, words = spellings.match(tokens)[0], tokens.column(LOWER)
+    singles, words = spellings(tokens).singles, tokens.column(LOWER)
     classes = np.full(len(tokens), NO_TARGET)
     for tag, part in PART_OF_TAG.items():
         classes[tokens.column(POS) == get_string_id(tag)] = part
@@ -164,7 +136,3 @@ def _fit_classes(spellings: Spellings, training: WordNetTraining, fully_tagged: 
 
 def _ids(words: Iterable[str]) -> Ints:
     return np.array([get_string_id(word) for word in words], dtype=np.uint64)
-
-
-def _bytes(chances: Ints) -> Ints:
-    return np.rint(255 * chances).astype(np.uint8)

@@ -6,7 +6,7 @@ import numpy as np
 
 from spacy_ds_wsd.evidence.arrays import Arrays, Floats, Ints
 from spacy_ds_wsd.evidence.ragged import Ragged
-from spacy_ds_wsd.sources.wordnet.frequency import Capital, SenseFrequency, capitals
+from spacy_ds_wsd.sources.wordnet.frequency import Capital, SenseFrequency, capitals, with_no_fields
 
 from .texts import WordNetTraining
 
@@ -66,7 +66,8 @@ class FitSenseFrequency(SenseFrequency):
         odds = np.log(seen / seen.sum(axis=1, keepdims=True))
         by_capital = (odds[1] - odds[0]) * [one != Capital.FORCED for one in Capital]
         scores = (np.rint(16 * np.log(shares)) / 16).astype(np.float16)
-        return {"scores": scores, "named": named, "by_capital": by_capital}
+        spelling = {"named": named.astype(np.uint8), "by_capital": np.outer([0, 1], by_capital)}
+        return {"scores": scores, **spelling, **with_no_fields(frames.total)}
 
 
 def _blind_ranks(frames: Ragged, counts: Ints, tagged: Ints, affected: Ints) -> Ints:

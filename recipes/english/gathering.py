@@ -14,7 +14,7 @@ from spacy.util import minibatch
 
 from spacy_ds_wsd.corpora.records import Mark, Record
 from spacy_ds_wsd.evidence.arrays import Floats
-from spacy_ds_wsd.finders.wordnet import WordNetFinder
+from spacy_ds_wsd.finders.english import EnglishFinder
 from spacy_ds_wsd.views.tokens import Tokens
 
 from ..present_day.corpus import parse_files
@@ -29,7 +29,7 @@ MARGIN = 100
 
 
 class Gatherer:
-    def __init__(self, lexicon: WordNetLexicon, finder: WordNetFinder) -> None:
+    def __init__(self, lexicon: WordNetLexicon, finder: EnglishFinder) -> None:
         self.nlp, self.lexicon, self.finder = spacy.blank("en"), lexicon, finder
         self.frames = self.lexicon.inventory.frames
         self.split = cache(lambda word: [token.text for token in self.nlp.make_doc(word)])
@@ -135,7 +135,8 @@ class Gatherer:
         for at, passage in zip(tokens.by_doc.starts, batch):
             for start, end, *_ in passage.targets:
                 taken[at + start : at + end] = True
-        targets = finder.find(tokens, taken)
+        # Without the guess at names, whose habits are counted in this very text.
+        targets = finder.hypotheses(tokens, taken).targets(len(tokens), without=np.zeros(0, int))
         best = targets.readings.starts + targets.readings.argmax(targets.chances)
         docs = tokens.by_doc.rows[targets.starts]
         at = tokens.by_doc.starts[docs]

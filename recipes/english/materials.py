@@ -7,14 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import spacy
 import torch
 
 from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.corpora.records import Record
-from spacy_ds_wsd.evidence.arrays import Arrays, Floats
+from spacy_ds_wsd.evidence.arrays import Arrays, Floats, prefixed
 from spacy_ds_wsd.finders.english import EnglishFinder
-from spacy_ds_wsd.finders.wordnet import WordNetFinder
 from spacy_ds_wsd.lexicon.database import WordNet
 
 from ..present_day import corpus
@@ -26,13 +24,13 @@ from .finder import finder_arrays, finder_of
 from .gathering import Gatherer
 from .graphs import LastLayers, export
 from .lexicon import WordNetLexicon
-from .names import fit_names, with_names
+from .names import name_arrays
 from .passages import Passages
 from .pieces import Pieces
 from .semcor import read_semcor
 from .static import StaticVectors, common_words, components
 from .synsets import Synsets
-from .texts import WordNetTraining, gather_training, split_semcor
+from .texts import WordNetTraining, gather_training
 from .work import kept
 
 # Each frozen encoder's name, how many of its layers are run, and how many are averaged.
@@ -62,18 +60,15 @@ class Materials:
         return gather_training(self.lexicon, self.semcor, corpus.read_examples())
 
     @cached_property
-    def plain_finder(self) -> WordNetFinder:
+    def plain_finder(self) -> EnglishFinder:
         arrays = kept(self.folder / "finder.npz", lambda: finder_arrays(self.training))
         return finder_of(self.lexicon, arrays)
 
     @cached_property
     def finder(self) -> EnglishFinder:
-        def make() -> Arrays:
-            whole = [one for one, full in zip(self.semcor, split_semcor(self.semcor)[0]) if full]
-            nlp = spacy.load("en_core_web_sm", exclude=["parser", "lemmatizer"])
-            return fit_names(self.plain_finder, self.lexicon, whole, self.passages("raw"), nlp)
-
-        return with_names(self.plain_finder, kept(self.folder / "names.npz", make))
+        plain = self.plain_finder
+        names = name_arrays(plain.spellings, self.lexicon, self.passages("raw"))
+        return finder_of(self.lexicon, plain.state()[1] | prefixed("names", names))
 
     @cached_property
     def synsets(self) -> Synsets:

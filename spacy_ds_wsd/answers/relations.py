@@ -26,23 +26,27 @@ def is_a(target: Token | Span, kind: str) -> float:
     kind: the label of one of your own senses; a synset's name, sense key or offset; a supersense,
         such as "noun.animal"; or a word, which stands for its commonest WordNet sense.
     """
-    probs = _probs(target)
+    probs, parents = _probs(target), _parents(target)
+    synsets = {one: parents.get(one, one) for one in probs}
     if kind in probs or SenseDisambiguator.has_label(kind):
         named = {kind}
     elif kind in supersenses():
-        return min(sum((probs[one] for one in probs if _supersense(one) == kind), 0.0), 1.0)
+        return min(
+            sum((probs[one] for one in probs if _supersense(synsets[one]) == kind), 0.0), 1.0
+        )
     elif not (named := _synsets(kind)) and not _has_label(target, kind):
         raise ConfigError(
             f"{kind!r} is no sense of your models, and WordNet 3.0 has no synset, sense key, "
             "supersense or word of that name."
         )
-    return min(sum((probs[one] for one in probs if named & lineage(one)), 0.0), 1.0)
+    kinds = (one for one in probs if one in named or named & lineage(synsets[one]))
+    return min(sum(map(probs.__getitem__, kinds), 0.0), 1.0)
 
 
 def same_sense(a: Token | Span, b: Token | Span, coupling: float = COUPLING) -> float:
     """The probability that two targets have one sense.
 
-    Synonyms share WordNet's senses. A label of your own is one sense only within its term.
+    Synonyms share WordNet's senses. Any other is one sense only within its term.
     """
     first, second = _probs(a), _probs(b)
     if not (first and second):
@@ -52,11 +56,15 @@ def same_sense(a: Token | Span, b: Token | Span, coupling: float = COUPLING) -> 
     one_term = _lemma(a) == _lemma(b)
     if together := one_term and a.doc is b.doc:
         first, second = _sharpened(first), _sharpened(second)
-    pairs = [
-        (first[one], second[one]) for one in first if one in second and (one_term or node(one))
-    ]
+    lacking = _parents(a) | _parents(b)
+    shared = (one for one in first if one_term or (node(one) and one not in lacking))
+    pairs = [(first[one], second[one]) for one in shared if one in second]
     coupled = coupling * together
     return min(sum((coupled * min(p, q) + (1 - coupled) * p * q for p, q in pairs), 0.0), 1.0)
+
+
+def _parents(target: Token | Span) -> dict[str, str]:
+    return (target._.sense_target or {}).get("is_a", {})
 
 
 def _sharpened(probs: dict[str, float]) -> dict[str, float]:

@@ -36,6 +36,10 @@ def records(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
                     "sense_key": values.sense_key,
                     "supersense": values.supersense,
                     "reason": about.get("reason"),
+                    "exact": about.get("is_a", {}).get(values.sense) != values.sense
+                    if values.sense
+                    else None,
+                    "definition": about.get("definition"),
                 }
             )
     return rows

@@ -6,6 +6,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..corpora.records import Record
+from ..finders.base import SenseFacts
 from ..loading import component_of
 from ..pipeline.meanings import installed_wordnet, look_up
 from ..training.upstream import Upstream
@@ -26,12 +27,12 @@ def tag_documents(
         finder = prediction.model.finder
         lasts = prediction.places.lasts.tolist()
         for (index, _, _, first, answer), last in zip(prediction.hits(), lasts):
-            decided = answer.decided(wsd.min_confidence)
+            decided, facts = answer.decided(wsd.min_confidence), finder.facts(answer.sense_id)
             span = {
                 "start": first,
                 "end": last,
                 "label": answer.best if decided else None,
-                "lemma": finder.lemma_name(answer.sense_id),
+                "lemma": facts.lemma,
                 "confidence": answer.confidence,
                 "bpa": answer.bpa,
                 "set": answer.sense_set,
@@ -40,16 +41,21 @@ def tag_documents(
             if not decided:
                 span["reason"] = answer.reason(wsd.min_confidence)
             else:
-                span.update(finder.extras(answer.sense_id))
-            if definitions and decided:
-                found = span.get("supersense") and look_up(wordnet, answer.best, span["lemma"])
-                span.update(
-                    found._asdict() if found else {"definition": finder.definition(answer.sense_id)}
-                )
-                if (synonyms := finder.synonyms(answer.sense_id)) is not None:
-                    span["synonyms"] = synonyms
+                span |= facts.extensions
+                exact = finder.is_exact(answer.sense_id)
+                span |= {} if exact else {"exact": False}
+                if definitions or not exact:
+                    span |= _meaning(
+                        facts, facts.key and look_up(wordnet, answer.best, facts.lemma)
+                    )
             spans[index].append(span)
     return [
         {**record.fields, "text": record.text, "spans": sorted(found, key=lambda s: s["start"])}
         for record, found in zip(records, spans)
     ]
+
+
+def _meaning(facts: SenseFacts, listed: Any) -> dict[str, Any]:
+    """listed: WordNet's `Meaning`, if the sense is one of its own."""
+    meaning = listed._asdict() if listed else {"definition": facts.definition}
+    return meaning if facts.synonyms is None else meaning | {"synonyms": facts.synonyms}

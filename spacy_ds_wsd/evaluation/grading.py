@@ -112,13 +112,14 @@ class Grader:
         ]
         given = answers(decisions, inventory.senses, self.policy)
         for index, answer, chosen in zip(known.tolist(), given, zip(*choices)):
+            facts = model.finder.facts(answer.sense_id)
             grades[index] = replace(
                 grades[index],
-                lemma=marks[index].lemma or model.finder.lemma_name(answer.sense_id),
+                lemma=marks[index].lemma or facts.lemma,
                 answer=answer,
                 sense=self._graded_sense(answer, grades[index].gold),
                 rivals=dict(zip(opinions, chosen)),
-                key=dict(model.finder.extras(answer.sense_id)).get("sense_key"),
+                key=facts.key,
             )
         return grades
 

@@ -16,6 +16,7 @@ from ..lexicon.spelling import is_invisible, plain_spelling
 
 # These part two words inside one token. Others join them, as in AT&T, IL-6, U.S. and snake_case.
 SEPARATORS = frozenset('<>=*~^|/\\:;,()[]{}"“”+#%`')
+HYPHENS = "-‐‑‒–−"
 # A longer token is not looked into.
 MAX_TOKEN_CHARS = 2000
 
@@ -38,7 +39,8 @@ def atoms_of(token: str) -> tuple[Atom, ...]:
     if len(token) > MAX_TOKEN_CHARS or (token.isascii() and token.isalnum()):
         return (Atom(token, token.lower(), 0, len(token), True, True),)
     runs = list(_runs(token))
-    texts = [plain_spelling(token[start:end]) for start, end in runs]
+    pieces = (token[start:end] for start, end in runs)
+    texts = ["-" if piece in HYPHENS else plain_spelling(piece) for piece in pieces]
     whole = like_url(token) or like_email(token)
     opens, closes = _edges(texts, whole), _edges(texts[::-1], whole)[::-1]
     return tuple(
@@ -48,7 +50,18 @@ def atoms_of(token: str) -> tuple[Atom, ...]:
 
 
 def key_of(tokens: Iterable[str]) -> Key:
-    return tuple(atom.word for token in tokens for atom in atoms_of(token))
+    """Their words, as a spelling is matched. A hyphen between two words is left out."""
+    return tuple(_without_hyphens([atom.word for token in tokens for atom in atoms_of(token)]))
+
+
+def letters_of(text: str) -> str:
+    """The words of its key, joined, in their own case."""
+    return "".join(_without_hyphens([atom.text for one in text.split() for atom in atoms_of(one)]))
+
+
+def _without_hyphens(words: list[str]) -> Iterable[str]:
+    around = zip(["", *words], words, [*words[1:], ""])
+    return (b for a, b, c in around if not (b == "-" and a[:1].isalnum() and c[:1].isalnum()))
 
 
 def _runs(token: str) -> Iterable[tuple[int, int]]:

@@ -11,18 +11,17 @@ from ..views.tokens import Tokens
 from .base import Finder, Targets
 
 
-def found_in(finder: Finder, tokens: Tokens) -> tuple[Tokens, Targets]:
-    """A batch's targets, and its tokens once any that a target needs cut have been cut."""
-    targets = finder.find(tokens)
-    if not targets.cuts:
-        return tokens, targets
-    by_doc = defaultdict(set)
-    for position, offset in targets.cuts:
+def found_in(finders: Sequence[Finder], tokens: Tokens) -> tuple[Tokens, list[Targets]]:
+    """A batch's tokens, cut where a target needs it, and each finder's targets."""
+    found, by_doc = [finder.find(tokens) for finder in finders], defaultdict(set)
+    for position, offset in (cut for targets in found for cut in targets.cuts):
         by_doc[tokens.by_doc.rows[position]].add(tokens.token(position).idx + offset)
+    if not by_doc:
+        return tokens, found
     for index, places in by_doc.items():
         cut(tokens.docs[index], places)
     tokens = Tokens(tokens.docs, tokens.attrs)
-    return tokens, finder.find(tokens)
+    return tokens, [finder.find(tokens) for finder in finders]
 
 
 def cut(doc: Doc, places: Iterable[int]) -> None:

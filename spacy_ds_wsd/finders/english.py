@@ -1,14 +1,16 @@
 """The finder of the bundled models: WordNet's entries, as present-day English writes them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import (
+    DEP,
     ENT_IOB,
     ENT_TYPE,
     IS_ALPHA,
     IS_LOWER,
+    IS_STOP,
     LENGTH,
     LOWER,
     POS,
@@ -18,52 +20,167 @@ from spacy.attrs import (
 )
 from spacy.strings import get_string_id
 
+from ..corpora.records import Mark
 from ..evidence.arrays import Arrays, Bools, Floats, Ints, prefixed, under
 from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
+from ..lexicon.keys import PART_NAMES, PART_OF_TAG, PARTS, SenseKeys, entry_name
+from ..lexicon.taxonomy import name_at
 from ..views import casing
 from ..views.casing import Casing
 from ..views.tokens import Tokens
-from . import names
-from .base import Targets
+from . import expressions, names, spellings, word_classes, words
+from .base import TAGGER, Finder, SenseFacts, Targets
+from .classifier import fitted_arrays
+from .expressions import NOUN, VERB, ExpressionGuesser
+from .matcher import first_come
 from .names import NameGuesser
 from .particles import split_verbs
-from .spellings import Kind
-from .word_classes import N_CLASSES, NO_TARGET
-from .wordnet import NOUN, VERB, WordNetFinder
+from .spellings import Kind, Spellings
+from .tagged_classes import CLASS_OF_POS, tagged_classes
+from .word_classes import N_CLASSES, NO_TARGET, ClassGuesser
 
-# The chance that a verb and a later particle, which WordNet lists together, are meant so.
-SPLIT_CHANCE = 0.8
-ADJECTIVE, ADVERB = 2, 3
+# A reading with less than this share of its target's chance is dropped.
+MIN_CHANCE = 0.05
+# The odds that a verb and a later particle, which WordNet lists together, are meant so.
+SPLIT_ODDS = 4.0
+# SemCor joins words more readily than other labellers do, so an expression needs these odds.
+WINNING_ODDS = 2.0
+# By a kind's allowed parts of speech, the classes that it may be. Any word may be no target.
+_ALLOWED = (np.arange(Kind.ALLOWED + 1) | 1 << NO_TARGET)[:, None] >> np.arange(N_CLASSES) & 1
 
 
-class EnglishFinder(WordNetFinder):
-    """Also reads text in capitals, joins split phrasal verbs, and leaves names alone."""
+class Readings(NamedTuple):
+    """Each belongs to the target that starts at its position."""
+
+    positions: Ints
+    entries: Ints
+    odds: Floats
+
+
+class Hypotheses(NamedTuple):
+    """spans: (3, targets), each one's start, end and row of the spellings. Expressions come first.
+
+    doubts: for each expression, the chance that its words are meant one by one.
+    """
+
+    readings: list[Readings]
+    spans: Ints
+    doubts: Floats
+    particles: Ints
+
+    def targets(self, size: int, without: Ints) -> Targets:
+        """In a batch of this size, less those that start at some positions."""
+        positions, entries, odds = map(np.concatenate, zip(*self.readings))
+        least = MIN_CHANCE * np.bincount(positions, odds, size)
+        least[without] = np.inf
+        kept = (odds > least.take(positions)).nonzero()[0]
+        kept = kept.take(positions.take(kept).argsort(kind="stable"))
+        sizes = np.bincount(positions.take(kept))
+        starts = sizes.nonzero()[0]
+        layout, ends, doubts = Ragged(sizes.take(starts)), starts + 1, None
+        if count := len(self.doubts):
+            reach, doubts = np.arange(1, size + 1), np.zeros(size)
+            reach[self.spans[0, :count]], doubts[self.spans[0, :count]] = (
+                self.spans[1, :count],
+                self.doubts,
+            )
+            ends, doubts = reach.take(starts), doubts.take(starts)
+        chances = layout.normalise(odds.take(kept))
+        return Targets(starts, ends, entries.take(kept).astype(np.intp), layout, chances, doubts)
+
+
+class EnglishFinder(Finder):
+    """Parts of speech, expressions and names are hypotheses, each weighed by a classifier.
+
+    A tagger's part of speech is followed, as far as `tagged_classes` says. Its state:
+
+    keys, lexnames: each sense's key without its lemma, and WordNet's files.
+    added: by sense id, the definition, synonyms and supersense of those that WordNet lacks.
+    """
 
     kind = "english"
-    attrs = (*WordNetFinder.attrs, *casing.ATTRS, *names.ATTRS, LENGTH, SPACY)
+    attrs = (
+        *(TAG, LENGTH, *words.ATTRS, *casing.ATTRS),
+        *(*word_classes.ATTRS, *expressions.ATTRS, *names.ATTRS),
+    )
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
         super().__init__(inventory, state, arrays)
-        check_shapes(arrays, prefixed("names", names.SHAPES), keys=self.spellings.index.missing)
-        self.names = NameGuesser(under("names", arrays))
+        shapes = prefixed("spellings", spellings.SHAPES) | prefixed("classes", word_classes.SHAPES)
+        check_shapes(arrays, shapes | prefixed("names", names.SHAPES), lemmas=len(inventory.lemmas))
+        self.keys = SenseKeys(inventory, state["keys"], state["lexnames"])
+        self._added = {int(sense): about for sense, about in state["added"].items()}
+        self.parents = {sense: inventory.senses[sense] for sense in self._added}
+        self.spellings = Spellings(under("spellings", arrays))
+        self.guesser = ClassGuesser(under("classes", arrays))
+        self.expressions = ExpressionGuesser(fitted_arrays(), inventory.groups)
+        self.names = NameGuesser(under("names", arrays), fitted_arrays(), self.spellings)
+        self._parts = inventory.groups[self.spellings.entries]
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         tokens = self.recased(tokens)
-        taken = _clitics(tokens) if taken is None else taken | _clitics(tokens)
-        targets = self._without_names(tokens, super().find(tokens, taken))
-        return self._with_particles(tokens, targets)[0]
+        found = self.hypotheses(tokens, taken)
+        return found.targets(len(tokens), without=self.names(tokens, found.spans))
+
+    def resolve(
+        self, tokens: Tokens, starts: Ints, ends: Ints, marks: Sequence[Mark]
+    ) -> tuple[Ints, Targets]:
+        """A mark's lemma and part of speech decide. Without both, it is read as raw text is."""
+        entries = np.array([self._entry(mark) for mark in marks], dtype=np.intp)
+        named, rest = np.flatnonzero(entries >= 0), np.flatnonzero(entries < 0)
+        given = Targets.certain(starts[named], ends[named], entries[named])
+        if not len(rest):
+            return named, given
+        found = self.find(tokens)
+        covering = found.cover(len(tokens))[starts[rest]]
+        read = found.take(covering[covering >= 0])
+        return np.append(named, rest[covering >= 0]), given.followed_by(read)
+
+    def clues(self, tokens: Tokens, position: int, lemma: int, rival: int) -> dict[str, float]:
+        tokens, parts = self.recased(tokens), self.inventory.groups[[lemma, rival]]
+        kinds = self.spellings.kinds.take(self.spellings(tokens).singles)
+        tagged = np.log(tagged_classes(tokens)[position, parts] + 1e-3)
+        clues = self.guesser.clues(tokens, kinds, position, parts)
+        return clues | {TAGGER: float(tagged[0] - tagged[1])}
 
     def why_not(self, tokens: Tokens, position: int) -> str:
-        tokens = self.recased(tokens)
-        every = super().find(tokens)
-        targets = self._without_names(tokens, every)
-        if every.cover(len(tokens))[position] > -1 == targets.cover(len(tokens))[position]:
+        tokens, token = self.recased(tokens), tokens.token(position)
+        found, part = self.hypotheses(tokens), CLASS_OF_POS[token.pos]
+        starts, ends, _ = found.spans[:, np.isin(found.spans[0], self.names(tokens, found.spans))]
+        if ((starts <= position) & (position < ends)).any():
             return "it looks like a name, and not one that WordNet lists"
-        if position in self._with_particles(tokens, targets)[1]:
+        if position in found.particles:
             return "it is the particle of a verb before it"
-        return super().why_not(tokens, position)
+        if token.like_url or token.like_email:
+            return "it is an address"
+        if not any(map(str.isalpha, token.text)):
+            return "it is a number, punctuation or a symbol"
+        if token.pos_ == "AUX":
+            return "it is an auxiliary"
+        if token.pos and part == NO_TARGET:
+            return f"it is a function word ({token.pos_}), and WordNet covers content words"
+        listed = self.spellings.matcher.listed[self.spellings(tokens).singles[position]]
+        if not (listed or token.is_stop):
+            return "WordNet does not know the word"
+        if token.pos:
+            return f"WordNet does not know it as {PART_NAMES[PARTS[part]]}"
+        return "here it looks like a function word or an auxiliary"
+
+    def sense_name(self, label: str) -> str:
+        """The synset of a sense key or an offset. Any other label stays as it is."""
+        sense = self.keys.find(label)
+        return name_at(label) or label if sense is None else self.inventory.senses[sense]
+
+    def _facts(self, sense: int) -> SenseFacts:
+        keys = self.keys
+        if (added := self._added.get(sense)) is None:
+            return SenseFacts(
+                keys.lemma(sense), key=keys.key(sense), supersense=keys.supersense(sense)
+            )
+        definition, synonyms, supersense = added
+        return SenseFacts(keys.lemma(sense), definition, tuple(synonyms), supersense=supersense)
 
     def recased(self, tokens: Tokens) -> Tokens:
         """Text in capitals or Title Case, as if each word had its usual case.
@@ -74,56 +191,92 @@ class EnglishFinder(WordNetFinder):
         places = case.caseless.nonzero()[0]
         if not len(places):
             return tokens
-        words, vocab = tokens.column(LOWER)[places], tokens.docs[0].vocab
-        named = self.names.own_capitals(tokens, self.spellings.singles(tokens))[places]
+        lowered, vocab = tokens.column(LOWER)[places], tokens.docs[0].vocab
+        named = self.names.own_capitals(tokens)[places]
         lower = (tokens.column(IS_ALPHA)[places] != 0) & ~named & ~case.opens[places]
-        suffixes = [vocab.strings[word][-3:] for word in words.tolist()]
+        suffixes = [vocab.strings[word][-3:] for word in lowered.tolist()]
         changes = {IS_LOWER: lower, SUFFIX: np.array([*map(get_string_id, suffixes)], np.uint64)}
-        return tokens.changed(places, changes | dict.fromkeys((POS, TAG, ENT_IOB, ENT_TYPE), 0))
+        return tokens.changed(
+            places, changes | dict.fromkeys((POS, TAG, DEP, ENT_IOB, ENT_TYPE), 0)
+        )
 
-    def suspects(self, tokens: Tokens, targets: Targets) -> tuple[Ints, Ints]:
-        """The targets that may be names, and their starts, ends and rows of the spellings."""
-        some = self.names.suspects(tokens, self.spellings.singles(tokens), targets)
-        starts, ends = targets.starts[some], targets.ends[some]
-        return some, np.array([starts, ends, self.spellings.rows(tokens, starts, ends)])
+    def classes(self, tokens: Tokens) -> Floats:
+        """(tokens, classes): each token's chance of being each part of speech, or no target."""
+        kinds = self.spellings.kinds.take(self.spellings(tokens).singles)
+        odds = tagged_classes(tokens) * _ALLOWED.take(kinds & Kind.ALLOWED.value, axis=0)
+        doubtful = (np.count_nonzero(odds, axis=1) > 1).nonzero()[0]
+        if len(doubtful):
+            odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
+        return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-300)
 
-    def _matches(self, tokens: Tokens, matches: Ints, classes: Floats) -> Ints:
-        """Less the adverbs whose last word belongs to the next noun, as "in the main hall"."""
-        starts, ends, rows = matches
-        adverb = self.spellings.kinds.take(rows) & Kind.ALLOWED.value == 1 << ADVERB
-        if not adverb.any():
-            return matches
-        opened = (classes[starts, NO_TARGET] > 0.5) & (classes[ends - 1, ADJECTIVE] > 0.5)
-        goes_on = ~tokens.derived(Casing.of).opens.take(ends, mode="clip") & (ends < len(tokens))
-        noun = classes[:, NOUN].take(ends, mode="clip") > 0.5
-        return matches[:, ~(adverb & opened & goes_on & noun)]
+    def with_tags(self, tokens: Tokens, classes: Ints) -> Ints:
+        """Within an expression, a word's own entries say less than its tag does."""
+        tags = tokens.column(POS).astype(np.intp)
+        return np.where(tags, CLASS_OF_POS.take(tags), classes)
 
-    def _without_names(self, tokens: Tokens, targets: Targets) -> Targets:
-        some, spans = self.suspects(tokens, targets)
-        if not len(some):
-            return targets
-        odds = self.names(tokens, self.spellings.singles(tokens), spans)
-        return targets.take(np.delete(np.arange(len(targets)), some[odds > 0]))
+    def hypotheses(self, tokens: Tokens, taken: Bools | None = None) -> Hypotheses:
+        """Before any is taken for a name."""
+        (singles, spans), classes = self.spellings(tokens), self.classes(tokens)
+        alone = ~_clitics(tokens) & (classes[:, NO_TARGET] < 0.5)
+        if taken is not None:
+            alone, before = alone & ~taken, np.append(0, taken.cumsum())
+            spans = spans.compress(before[spans[0]] == before[spans[1]], axis=1)
+        best, readings, doubts = classes.argmax(axis=1), [], np.zeros(0)
+        nouns = alone & (best == NOUN)
+        if spans.size:
+            longer, spans, doubts = self._expressions(
+                tokens, self.with_tags(tokens, best), spans, alone
+            )
+            readings.append(longer)
+        verbs, particles = split_verbs(tokens, alone & (best == VERB), nouns)
+        if len(verbs):
+            rows = self.spellings.pairs(tokens, verbs, particles)
+            # A particle that begins another expression, as in "out of", stays there.
+            kept = (self.spellings.kinds[rows] & 1 << VERB > 0) & ~np.isin(particles, spans[0])
+            verbs, particles = verbs[kept], particles[kept]
+            odds = SPLIT_ODDS * np.eye(N_CLASSES)[[VERB] * len(verbs)]
+            readings.append(self._readings(verbs, rows[kept], odds))
+            alone[particles] = False
+        starts = alone.nonzero()[0]
+        odds, rows = classes.take(starts, axis=0), singles.take(starts)
+        readings.append(self._readings(starts, rows, odds / (1 - odds[:, NO_TARGET:])))
+        spans = np.concatenate([spans, np.array([starts, starts + 1, rows])], axis=1)
+        return Hypotheses(readings, spans, doubts, particles)
 
-    def _with_particles(self, tokens: Tokens, targets: Targets) -> tuple[Targets, Ints]:
-        """Each split verb gains its phrasal readings. Also gives the particles' positions."""
-        readings, short = targets.readings, targets.ends - targets.starts == 1
-        if not len(targets):
-            return targets, targets.starts
-        best = readings.starts + readings.argmax(targets.chances)
-        parts = self.inventory.groups[targets.lemmas[best]]
-        verbs, nouns = np.zeros((2, len(tokens)), dtype=bool)
-        verbs[targets.starts] = short & (parts == VERB)
-        nouns[targets.ends - 1] = parts == NOUN
-        heads, particles = split_verbs(tokens, verbs, nouns)
-        if not len(heads):
-            return targets, particles
-        rows = self.spellings.pairs(tokens, heads, particles)
-        cover, odds = targets.cover(len(tokens)), np.eye(N_CLASSES)[np.full(len(rows), VERB)]
-        # A particle that begins another expression, as in "out of", stays there.
-        odds[(cover[particles] >= 0) & ~short[cover[particles]]] = 0
-        joined = self._targets(heads, particles, rows, odds)
-        return _merged(targets, joined, cover), joined.ends
+    def _expressions(
+        self, tokens: Tokens, classes: Ints, spans: Ints, alone: Bools
+    ) -> tuple[Readings, Ints, Floats]:
+        """Their readings; the spans that win, whose words are no longer `alone`; and their doubts.
+
+        One that loses is still a reading of its head word, which the context may yet prefer.
+        """
+        starts, ends, rows = spans
+        layout, flat = self.spellings.readings.take(rows)
+        entries = self.spellings.entries.take(flat)
+        table = np.array([layout.spread(starts), layout.spread(ends), entries])
+        odds = self.expressions(tokens, classes, table) * self.spellings.shares.take(flat)
+        whole = layout.sum(odds)
+        order = np.lexsort((-whole, starts - ends))
+        won = first_come(starts, ends, order[whole.take(order) > WINNING_ODDS])
+        alone[Ragged(ends[won] - starts[won]).ranges(starts[won])] = False
+        leads = (classes.take(starts) == VERB) | (tokens.column(IS_STOP).take(ends - 1) != 0)
+        heads = np.where(leads, starts, ends - 1)
+        weights = (alone.take(heads) & (whole <= WINNING_ODDS)) / WINNING_ODDS
+        heads[won], weights[won] = starts[won], 1
+        readings = Readings(layout.spread(heads), entries, odds * layout.spread(weights))
+        return readings, spans[:, won], 1 / (1 + whole[won])
+
+    def _readings(self, positions: Ints, rows: Ints, parts: Floats) -> Readings:
+        """parts: (words, classes), the odds of each part of speech."""
+        layout, flat = self.spellings.readings.take(rows)
+        odds = self.spellings.shares.take(flat) * parts[layout.rows, self._parts.take(flat)]
+        return Readings(layout.spread(positions), self.spellings.entries.take(flat), odds)
+
+    def _entry(self, mark: Mark) -> int:
+        part = PART_OF_TAG.get("VERB" if mark.pos == "AUX" else mark.pos or "")
+        if part is None or not mark.lemma:
+            return -1
+        return self.inventory.index.get(entry_name(mark.lemma, PARTS[part]), -1)
 
 
 def _clitics(tokens: Tokens) -> Bools:
@@ -133,21 +286,3 @@ def _clitics(tokens: Tokens) -> Bools:
     cut[1:-1] = (letters & (tokens.column(SPACY) == 0))[:-1] & letters[1:]
     cut[1:-1] &= ~tokens.derived(Casing.of).opens[1:]
     return (cut[:-1] | cut[1:]) & (tokens.column(LENGTH) <= 2)
-
-
-def _merged(targets: Targets, joined: Targets, cover: Ints) -> Targets:
-    """With the readings of `joined`, which start at a verb and end at its particle."""
-    verbs, particles = cover[joined.starts], cover[joined.ends]
-    shares = np.ones(len(targets))
-    shares[verbs] = 1 - SPLIT_CHANCE
-    owners = np.append(targets.readings.rows, joined.readings.spread(verbs))
-    order = owners.argsort(kind="stable")
-    chances = targets.chances * targets.readings.spread(shares), joined.chances * SPLIT_CHANCE
-    merged = Targets(
-        targets.starts,
-        targets.ends,
-        np.append(targets.lemmas, joined.lemmas)[order],
-        Ragged(np.bincount(owners)),
-        np.append(*chances)[order],
-    )
-    return merged.take(np.delete(np.arange(len(targets)), particles[particles >= 0]))

@@ -1,14 +1,14 @@
 """Finding a linked lexicon's entries in any language, by their lemmas."""
 
 import re
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import LEMMA, ORTH, POS, SPACY
+from spacy.attrs import LEMMA, ORTH, POS
 from spacy.parts_of_speech import IDS
 
 from ..corpora.records import Mark
@@ -16,17 +16,19 @@ from ..evidence.arrays import Arrays, Bools, Ints
 from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_shapes
 from ..lexicon.inventory import Inventory
-from ..lexicon.keys import PART_OF_TAG, PARTS, split_entry, split_key
+from ..lexicon.keys import PART_NAMES, PART_OF_TAG, PARTS, split_entry, split_key
 from ..lexicon.morphology import Morphology
 from ..lexicon.taxonomy import name_at, node
 from ..lexicon.word_lists import lookup_key
-from ..views.contexts import Contexts
 from ..views.tokens import Tokens
 from ..views.windows import sentence_bounds
-from .base import Targets
+from . import words as reading
+from .atoms import Atom, key_of
+from .base import Finder, SenseFacts, Targets
+from .matcher import Matcher, leftmost_longest
+from .words import CACHED_TOKENS, WordReader
 
-MAX_WORD_CHARS, MAX_EXPRESSION, MAX_INFLECTED_WORDS = 100, 8, 4
-CACHED_WORDS = 100_000
+MAX_WORD_CHARS, MAX_INFLECTED_WORDS, MAX_LEMMAS = 100, 4, 4
 # A reading with less than this share of its target's chance is dropped.
 MIN_CHANCE = 0.15
 # An entry's chance is multiplied by these if its capital letter does not suit the word's, and if
@@ -35,9 +37,10 @@ WRONG_CASE, OTHER_LEMMA = 0.05, 0.5
 _PARTS_OF_POS = {IDS[tag]: PARTS[part] for tag, part in PART_OF_TAG.items()}
 # Taggers and wordnets differ on adjectives that are used as adverbs.
 _SECOND_CHOICE = {"a": "r", "r": "a"}
-_PART_NAMES = dict(zip(PARTS, ("a noun", "a verb", "an adjective", "an adverb")))
 # Chinese, Japanese and Korean have words of one character.
 _FIRST_SYLLABLE = "\u3040"
+# In scripts without spaces, a tokenizer may cut an entry anywhere, so each character is a word.
+_UNSPACED = re.compile("([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff])")
 _ADDRESS = re.compile(r"://|^www\.|\w@\w")
 
 # Entries, each with its chance.
@@ -45,14 +48,13 @@ Readings = tuple[tuple[int, float], ...]
 
 
 class _Word(NamedTuple):
-    """keys: what it may be listed as. readings: within a sentence, and at its start."""
+    """readings: within a sentence, and at its start."""
 
-    keys: tuple[str, ...]
     is_content: bool
     readings: tuple[Readings, Readings]
 
 
-class LemmaFinder:
+class LemmaFinder(Finder):
     """A pipeline's lemmas and parts of speech are followed. Without them, simplemma gives lemmas,
     and each part of speech is a weighed hypothesis. The longest listed expression wins. Its state:
 
@@ -66,11 +68,10 @@ class LemmaFinder:
     """
 
     kind = "lemmas"
-    rest: Sequence[int] = ()
-    attrs: tuple[int, ...] = (ORTH, LEMMA, POS, SPACY)
+    attrs = (*reading.ATTRS, LEMMA, POS)
 
     def __init__(self, inventory: Inventory, state: Mapping[str, Any], arrays: Arrays) -> None:
-        self.inventory, self._state, self._arrays = inventory, dict(state), arrays
+        super().__init__(inventory, state, arrays)
         shapes = {"shares": "lemmas", "capital": "lemmas"}
         check_shapes(arrays, shapes, lemmas=len(inventory.lemmas))
         self._morphology = Morphology(state["language"])
@@ -78,29 +79,22 @@ class LemmaFinder:
         self._forms, self._synonyms = state["forms"], state["words"]
         self._keys, self._definitions = state["keys"], state["definitions"]
         self._lists = " or ".join(state["lists"])
-        self._spellings = sorted({*(split_entry(one)[0] for one in inventory.lemmas), *self._forms})
+        spellings = sorted({*(split_entry(one)[0] for one in inventory.lemmas), *self._forms})
+        self._matcher, rows = Matcher.of(list(map(_words_of, spellings)))
+        self._spellings = dict(zip(rows.tolist(), spellings))
+        self._reader = WordReader(self._alternatives, MAX_LEMMAS, self._matcher.knows)
         self._seen: dict[tuple[int, int, int], _Word] = {}
-
-    def state(self) -> tuple[dict[str, Any], Arrays]:
-        return self._state, self._arrays
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         words, opens = self._words(tokens), set(sentence_bounds(tokens).tolist())
-        # Whitespace tokens are left out of the positions, and part words as a space does.
-        spaced = (tokens.column(SPACY) != 0) | (np.diff(tokens.indices, append=0) != 1)
-        gaps = ["_" * gap for gap in spaced.tolist()]
-        blocked = np.flatnonzero(taken) if taken is not None else np.zeros(0, dtype=np.intp)
-        stops = np.union1d(tokens.by_doc.offsets, blocked)
-        limits = stops[stops.searchsorted(np.arange(len(tokens)), "right")]
-        limits[blocked] = blocked
-        found, end = [], 0
-        for start, limit in enumerate(limits.tolist()):
-            if end <= start < limit:
-                end, keys = self._expression(words, gaps, start, min(limit, start + MAX_EXPRESSION))
-                readings = self.readings(keys) if keys else words[start].readings[start in opens]
-                if readings:
-                    found.append((start, end, readings))
-        return _targets(found)
+        singles = ((at, at + 1, word.readings[at in opens]) for at, word in enumerate(words))
+        found = [
+            (start, end, readings)
+            for start, end, readings in (*singles, *self._expressions(tokens, words))
+            if readings and (taken is None or not taken[start:end].any())
+        ]
+        targets = _targets(found)
+        return targets.take(leftmost_longest(targets.starts, targets.ends))
 
     def resolve(
         self, tokens: Tokens, starts: Ints, ends: Ints, marks: Sequence[Mark]
@@ -143,15 +137,12 @@ class LemmaFinder:
         kept = {entry: one for entry, one in odds.items() if one >= least}
         return tuple((entry, one / sum(kept.values())) for entry, one in kept.items())
 
-    def ruled_out(self, contexts: Contexts) -> None:
-        return None
-
     def why_not(self, tokens: Tokens, position: int) -> str:
         token = tokens.token(position)
         if reason := self._no_content(token.text, token.pos):
             return reason
         if self._read(token.text, token.lemma_, PARTS, None):
-            kind = "a name" if token.pos_ == "PROPN" else _PART_NAMES[_PARTS_OF_POS[token.pos]]
+            kind = "a name" if token.pos_ == "PROPN" else PART_NAMES[_PARTS_OF_POS[token.pos]]
             return f"it is not listed as {kind} in {self._lists}"
         return f"it is not listed in {self._lists}"
 
@@ -159,35 +150,28 @@ class LemmaFinder:
         """The synset of an offset, as in `wn:02084071n`, or of an English sense key."""
         return name_at(label) or (self._by_key.get(label, label) if "%" in label else label)
 
-    def lemma_name(self, sense: int) -> str:
-        return split_entry(self.inventory.lemmas[self.inventory.frames.rows[sense]])[0]
-
-    def definition(self, sense: int) -> str:
-        return self._definitions.get(self.inventory.senses[sense], "")
-
-    def synonyms(self, sense: int) -> tuple[str, ...]:
-        words, lemma = self.words_of(self.inventory.senses[sense]), self.lemma_name(sense)
-        return tuple(word for word in words if lookup_key(word) != lemma)
-
     def words_of(self, synset: str) -> tuple[str, ...]:
         return tuple(self._synonyms.get(synset, ()))
 
-    def extras(self, sense: int) -> tuple[tuple[str, str], ...]:
+    def _facts(self, sense: int) -> SenseFacts:
         """Sense keys are English, so the key is that of the word that names the synset."""
         name = self.inventory.senses[sense]
+        lemma = split_entry(self.inventory.lemmas[self.inventory.frames.rows[sense]])[0]
+        synonyms = tuple(word for word in self.words_of(name) if lookup_key(word) != lemma)
+        facts = SenseFacts(lemma, self._definitions.get(name, ""), synonyms)
         if (synset := node(name)) is None or not (keys := self._keys.get(name)):
-            return ()
+            return facts
         by_lemma = {split_key(key)[0]: key for key in keys}
-        own = self._state["language"] == "en" and by_lemma.get(self.lemma_name(sense))
+        own = self._state["language"] == "en" and by_lemma.get(lemma)
         key = own or by_lemma.get(name.rsplit(".", 2)[0], keys[0])
-        return ("sense_key", key), ("supersense", synset.supersense)
+        return facts._replace(key=key, supersense=synset.supersense)
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
         return {key: name for name, keys in self._keys.items() for key in keys}
 
     def _words(self, tokens: Tokens) -> list[_Word]:
-        if len(self._seen) > CACHED_WORDS:
+        if len(self._seen) > CACHED_TOKENS:
             self._seen = {}
         seen, words = self._seen, []
         kinds = zip(*(tokens.column(attr).tolist() for attr in (ORTH, LEMMA, POS)))
@@ -199,17 +183,17 @@ class LemmaFinder:
 
     def _word(self, text: str, lemma: str, pos: int) -> _Word:
         if len(text) > MAX_WORD_CHARS:
-            return _Word((), False, ((), ()))
-        keys = tuple(filter(None, dict.fromkeys([*self.keys_of(text), lookup_key(lemma)])))
+            return _Word(False, ((), ()))
+        keys = self._listed_as(text, lemma)
         if self._no_content(text, pos, keys):
-            return _Word(keys, False, ((), ()))
+            return _Word(False, ((), ()))
         parts, capital = _PARTS_OF_POS.get(pos, PARTS), text[0].isupper()
         inner = self._read(text, lemma, parts, None if text.isupper() else capital, keys)
         # Only a lack of a capital says anything at the start of a sentence.
         first = self._read(text, lemma, parts, None, keys) if capital else inner
         if pos == IDS["PROPN"]:
             inner = first = inner if all(self._arrays["capital"][one] for one, _ in inner) else ()
-        return _Word(keys, True, (inner, first))
+        return _Word(True, (inner, first))
 
     def _read(
         self, text: str, lemma: str, parts: str, capital: bool | None, keys: Sequence[str] = ()
@@ -244,24 +228,41 @@ class LemmaFinder:
             return "it looks like a function word or an auxiliary"
         return ""
 
-    def _expression(
-        self, words: Sequence[_Word], gaps: Sequence[str], start: int, limit: int
-    ) -> tuple[int, list[str]]:
-        """The end and the keys of the longest entry of several tokens, or else of one and none."""
-        best: tuple[int, list[str]] = start + 1, []
-        prefixes: Sequence[str] = words[start].keys
-        for end in range(start + 2, limit + 1):
-            opened = (one if one[-1] == "'" else one + gaps[end - 2] for one in prefixes)
-            prefixes = [one + key for one in opened for key in words[end - 1].keys]
-            if not (prefixes := list(filter(self._begins_an_entry, prefixes))):
-                break
-            if any(word.is_content for word in words[start:end]) and self.readings(prefixes):
-                best = end, prefixes
-        return best
+    def _listed_as(self, text: str, lemma: str) -> tuple[str, ...]:
+        return tuple(filter(None, dict.fromkeys([*self.keys_of(text), lookup_key(lemma)])))
 
-    def _begins_an_entry(self, prefix: str) -> bool:
-        at = bisect_left(self._spellings, prefix)
-        return at < len(self._spellings) and self._spellings[at].startswith(prefix)
+    def _alternatives(self, text: str, lemma: str) -> list[tuple[Atom, list[str]]]:
+        """A match covers whole tokens. A lemma counts where it has as many words as its token."""
+        own = _words_of(lookup_key(text)) if len(text) <= MAX_WORD_CHARS else ()
+        others = map(_words_of, self._listed_as(text, lemma) if own else ())
+        alike = [one for one in others if len(one) == len(own)][: MAX_LEMMAS - 1]
+        last = len(own) - 1 - (own[-1:] == ("-",))
+        return [
+            (
+                Atom(word, word, 0, len(text.rstrip("-")), at == 0, at == last),
+                list(dict.fromkeys(keys)),
+            )
+            for at, (word, keys) in enumerate(zip(own, zip(*alike, own)))
+        ]
+
+    def _expressions(
+        self, tokens: Tokens, words: Sequence[_Word]
+    ) -> list[tuple[int, int, Readings]]:
+        """The entries of several tokens that have a content word."""
+        read = self._reader(tokens)
+        firsts, lasts, rows = self._matcher(tokens, read, read.ids)
+        table = np.array([read.starts[firsts], read.ends[lasts], rows])
+        keys = defaultdict(list)
+        for start, end, row in table[:, table[1] - table[0] > 1].T.tolist():
+            if any(word.is_content for word in words[start:end]):
+                keys[start, end].append(self._spellings[row])
+        return [(start, end, self.readings(keys[start, end])) for start, end in keys]
+
+
+def _words_of(key: str) -> tuple[str, ...]:
+    if key.isalpha() and not _UNSPACED.search(key):
+        return (key,)
+    return key_of(_UNSPACED.sub(r"_\1_", key).split("_"))
 
 
 def _targets(found: Iterable[tuple[int, int, Readings]]) -> Targets:

@@ -4,22 +4,21 @@ from enum import IntEnum
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IS_STOP, IS_UPPER, LOWER, POS
-from spacy.symbols import ORG, PERSON
+from spacy.symbols import ORG, PERSON, PROPN
 
-from ..evidence.arrays import Arrays, Bools, Floats, Ints
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
 from ..learn.index import KeyIndex
 from ..views.casing import Casing
 from ..views.contexts import OUTSIDE
-from ..views.features import GOLDEN_64, hash_keys
+from ..views.features import hash_keys
 from ..views.tokens import Tokens
-from .base import Targets
+from ..views.word_sets import WordSet
+from .classifier import Classifier
+from .expressions import VERB
+from .spellings import Kind, Spellings
 
 ATTRS = (ENT_IOB, ENT_TYPE, IS_STOP, IS_UPPER, POS)
-SHAPES = {
-    **dict.fromkeys(("listings", "habits"), "keys+1 < any"),
-    "keys": "cues < any",
-    "weights": "cues+1",
-}
+SHAPES = dict.fromkeys(("listings", "habits"), "keys+1 < any")
 
 
 class Listing(IntEnum):
@@ -45,7 +44,7 @@ class Habit(IntEnum):
 
 
 # Each feature joins some columns: of the target, of the word before it, and of the word after.
-_FEATURES = (
+FEATURES = (
     "word",
     "listing habit long",
     "listing habit capital_before capital_after",
@@ -64,113 +63,150 @@ _FEATURES = (
     "habit listing entity",
     "habit pos",
     "listing in_longer_name capital_before capital_after",
+    "opens bare_habit listing",
+    "opens bare_habit subject",
+    "opens countable subject",
+    "opens capital_elsewhere listing",
 )
-_COLUMNS = sorted({column for feature in _FEATURES for column in feature.split()})
-# (columns, features): odd multipliers, so that one matrix product hashes every feature.
-_MULTIPLIERS = np.array(
-    [
-        [
-            pow(int(GOLDEN_64), 1 + at + number * len(_COLUMNS), 2**64)
-            * (column in feature.split())
-            for number, feature in enumerate(_FEATURES)
-        ]
-        for at, column in enumerate(_COLUMNS)
-    ],
-    dtype=np.uint64,
-)
+COUNTABLE, TODAYS_NAME = 8, 16
+_AUXILIARIES = WordSet("will would can could should must may might is was has had did does 's ’s")
 # In spaCy's ENT_IOB, a token that continues an entity.
 _INSIDE = 1
 # Log odds that are added: for a common word with a capital of its own, for a word before a name
 # that WordNet lacks, and for an entity of another kind than the one that WordNet lists.
 BRAND, UNKNOWN_SURNAME, OTHER_KIND = 0.6, 1.0, 3.0
+# And for a word that seldom has a capital, after an article or within a title: "the Commission".
+TITLE = -1.5
+# And for a subject with no article that would mostly be a name further in, and for today's names.
+BARE_SUBJECT, WELL_KNOWN = 2.0, 5.0
+_ARTICLES = WordSet("the a an his her its their our this that")
 
 
 class NameGuesser:
-    """Per row of the spellings: `listings` and `habits`. Per hashed feature: `keys`, `weights`."""
+    """arrays: the `listings` and `habits` of the spellings' rows.
 
-    def __init__(self, arrays: Arrays) -> None:
-        self.listings, self.habits = arrays["listings"], arrays["habits"]
-        self.index, self.weights = KeyIndex(arrays["keys"]), arrays["weights"].astype(float)
+    fitted: the classifier's arrays, and some words' `bare_habits`: their habit where they stand
+    with no article, as a name does. "Apple" has a capital there, though most apples have none.
+    `COUNTABLE` is added for a noun that hardly ever stands so, and `TODAYS_NAME` for one that now
+    names a well-known company, product or person.
+    """
 
-    def own_capitals(self, tokens: Tokens, singles: Ints) -> Bools:
-        """Where a capital is the word's own, or the word has one wherever it stands.
+    def __init__(self, arrays: Arrays, fitted: Arrays, spellings: Spellings) -> None:
+        self.listings, self.habits, self.spellings = arrays["listings"], arrays["habits"], spellings
+        own = under("names", fitted)
+        self.classifier = Classifier(FEATURES, own)
+        self._bare_words, self._bare_habits = KeyIndex(own["bare_words"]), own["bare_habits"]
 
-        singles: each token's row of the spellings.
+    def __call__(self, tokens: Tokens, spans: Ints) -> Ints:
+        """The starts of the spans that are (part of) a name that WordNet does not list.
+
+        spans: (3, spans) starts, ends and rows of the spellings.
         """
-        case, habits = tokens.derived(Casing.of), self.habits.take(singles)
-        usual = (habits >= Habit.ALWAYS) | (habits == Habit.UNSEEN)
-        return (
-            case.capital & (tokens.column(IS_STOP) == 0) & (usual | ~(case.opens | case.caseless))
-        )
+        if not (spans := self.suspects(tokens, spans)).size:
+            return spans[0]
+        columns = self.columns(tokens, spans)
+        return spans[0][self.classifier(columns) + _beyond_semcor(columns) > 0]
 
-    def suspects(self, tokens: Tokens, singles: Ints, targets: Targets) -> Ints:
-        """The targets that may be names. The word that opens a sentence needs a further sign."""
-        case, own = tokens.derived(Casing.of), np.append(self.own_capitals(tokens, singles), False)
-        starts = targets.starts
-        sign = own[targets.ends] | (self.habits[singles[starts]] >= Habit.OFTEN)
-        return (own[starts] | (case.capital[starts] & ~case.caseless[starts] & sign)).nonzero()[0]
+    def own_capitals(self, tokens: Tokens) -> Bools:
+        """Where a capital is the word's own, or the word has one wherever it stands."""
+        return tokens.derived(self._own_capitals)
 
-    def __call__(self, tokens: Tokens, singles: Ints, spans: Ints) -> Floats:
-        """The log odds that each span is (part of) a name that WordNet does not list."""
-        columns = self._columns(tokens, singles, spans)
-        keys = _hashed(columns)
-        learned = self.weights.take(self.index(keys.ravel())).reshape(keys.shape).sum(axis=1)
-        return learned + _beyond_semcor(columns)
+    def suspects(self, tokens: Tokens, spans: Ints) -> Ints:
+        """Those that may be names. The word that opens a sentence needs a further sign."""
+        case, own = tokens.derived(Casing.of), self.own_capitals(tokens)
+        spans = spans.compress(case.capital.take(spans[0]), axis=1)
+        starts, ends, _ = spans
+        if not len(starts) or own.take(starts).all():
+            return spans
+        habits = self.habits.take(self.spellings(tokens).singles.take(starts))
+        bare = self._bare(tokens, starts)
+        sign = (habits >= Habit.OFTEN) | ((bare >= Habit.OFTEN) & self._before_verb(tokens, ends))
+        sign |= own.take(ends, mode="clip") | (tokens.column(POS).take(starts) == PROPN)
+        sign |= _among(tokens, own, starts)
+        return spans.compress(own.take(starts) | (sign & ~case.caseless.take(starts)), axis=1)
 
-    def features(self, tokens: Tokens, singles: Ints, spans: Ints) -> Ints:
-        """Keys of shape (spans, features). spans: (3, spans) starts, ends and rows."""
-        return _hashed(self._columns(tokens, singles, spans))
-
-    def _columns(self, tokens: Tokens, singles: Ints, spans: Ints) -> Arrays:
+    def columns(self, tokens: Tokens, spans: Ints) -> Arrays:
         starts, ends, rows = spans
         casing, words, iob = tokens.derived(Casing.of), tokens.column(LOWER), tokens.column(ENT_IOB)
-        capital = self.own_capitals(tokens, singles)
+        singles, own = self.spellings(tokens).singles, self.own_capitals(tokens)
+        capital, opens = own.copy(), casing.opens.take(starts)
         capital[starts] = True
-        follows = np.append(~casing.opens, False)
-        columns = {
-            "word": rows,
-            "listing": self.listings[rows],
-            "habit": self.habits[rows],
-            "long": ends - starts > 1,
-            "opens": casing.opens[starts],
-            "upper": tokens.column(IS_UPPER)[starts],
-            "pos": tokens.column(POS)[starts],
-            "entity": tokens.column(ENT_TYPE)[starts] + (iob[starts] > 0),
-            "inside_before": iob[starts] == _INSIDE,
-            "inside_after": follows[ends] & (iob.take(ends, mode="clip") == _INSIDE),
-            "in_longer_name": _in_longer_name(tokens, capital, follows, starts),
+        # (2, spans): the word before each, and the word after it.
+        places = np.array([starts - 1, ends % len(tokens)])
+        present = ~np.array([opens, casing.opens.take(places[1])])
+        marked, beside = capital.take(places) & present, singles.take(places)
+        sides = {
+            "word": np.where(present, words.take(places), OUTSIDE),
+            "capital": marked,
+            "listing": self.listings.take(beside) * marked,
+            "habit": self.habits.take(beside) * marked,
         }
-        sides = ("before", starts - 1, follows[starts]), ("after", ends, follows[ends])
-        for side, places, present in sides:
-            places = places * present
-            marked = capital[places] & present
-            columns[f"word_{side}"] = np.where(present, words[places], OUTSIDE)
-            columns[f"capital_{side}"] = marked
-            columns[f"listing_{side}"] = self.listings[singles[places]] * marked
-            columns[f"habit_{side}"] = self.habits[singles[places]] * marked
-        return columns
+        bare = self._bare(tokens, starts) * opens
+        seconds = capital & ~casing.opens
+        seconds[1:] &= capital[:-1]
+        return {
+            "word": words.take(starts) + words.take(ends - 1),
+            "listing": self.listings.take(rows),
+            "habit": self.habits.take(rows),
+            "bare_habit": bare % COUNTABLE,
+            "countable": bare & COUNTABLE > 0,
+            "todays_name": self._bare(tokens, starts) >= TODAYS_NAME,
+            "subject": self._before_verb(tokens, ends) & opens,
+            "long": ends - starts > 1,
+            "opens": opens,
+            "upper": tokens.column(IS_UPPER).take(starts),
+            "pos": tokens.column(POS).take(starts),
+            "entity": tokens.column(ENT_TYPE).take(starts) + (iob.take(starts) > 0),
+            "inside_before": iob.take(starts) == _INSIDE,
+            "inside_after": present[1] & (iob.take(places[1]) == _INSIDE),
+            "in_longer_name": _among(tokens, seconds, starts),
+            "capital_elsewhere": _among(tokens, own & ~casing.opens, starts) & opens,
+            **{f"{name}_before": both[0] for name, both in sides.items()},
+            **{f"{name}_after": both[1] for name, both in sides.items()},
+        }
 
+    def _own_capitals(self, tokens: Tokens) -> Bools:
+        case, habits = tokens.derived(Casing.of), self.habits.take(self.spellings(tokens).singles)
+        usual = (habits >= Habit.ALWAYS) | (habits == Habit.UNSEEN)
+        free = usual | ~(case.opens | case.caseless)
+        return case.capital & (tokens.column(IS_STOP) == 0) & free
 
-def _hashed(columns: Arrays) -> Ints:
-    table = np.empty((len(columns["word"]), len(_COLUMNS)), dtype=np.uint64)
-    for at, name in enumerate(_COLUMNS):
-        table[:, at] = columns[name]
-    return hash_keys((table + np.uint64(1)) @ _MULTIPLIERS)
+    def _before_verb(self, tokens: Tokens, ends: Ints) -> Bools:
+        """Whether the next word may be a finite verb, whose subject the span then is."""
+        kinds = self.spellings.kinds.take(self.spellings(tokens).singles.take(ends, mode="clip"))
+        finite = kinds & (Kind.INFLECTED | 1 << VERB).value == (Kind.INFLECTED | 1 << VERB).value
+        return finite | _AUXILIARIES.holds(tokens.column(LOWER).take(ends, mode="clip"))
+
+    def _bare(self, tokens: Tokens, positions: Ints) -> Ints:
+        keys = hash_keys(tokens.column(LOWER).take(positions))
+        return self._bare_habits.take(self._bare_words(keys))
 
 
 def _beyond_semcor(columns: Arrays) -> Floats:
     """Log odds for what prose of 1961, whose names are nearly all listed or plain, cannot teach."""
     listed, entity = columns["listing"] % Listing.COMMON, columns["entity"] - np.uint64(1)
-    brand = (columns["listing"] == Listing.COMMON) & ~columns["opens"] & ~columns["long"]
+    opens, common_word = columns["opens"], columns["listing"] >= Listing.COMMON
+    brand = (columns["listing"] == Listing.COMMON) & ~opens & ~columns["long"]
     unknown_surname = columns["capital_after"] & (columns["listing_after"] == 0)
     other_kind = ((entity == PERSON) & (listed == Listing.PLACE)) | (
         (entity == ORG) & ((listed == Listing.PERSON) | (listed == Listing.PLACE))
     )
-    return BRAND * brand + UNKNOWN_SURNAME * unknown_surname + OTHER_KIND * other_kind
+    articled = _ARTICLES.holds(columns["word_before"])
+    title = common_word & (columns["habit"] <= Habit.SOMETIMES) & (entity != PERSON)
+    title &= articled | columns["capital_before"] | columns["capital_after"]
+    countable = columns["countable"] & (columns["habit"] >= Habit.SOMETIMES)
+    bare = columns["subject"] & common_word & (countable | (columns["bare_habit"] >= Habit.MOSTLY))
+    known = columns["todays_name"] & ~(articled | columns["long"]) & (columns["subject"] | ~opens)
+    signs = brand, unknown_surname, other_kind, title, bare, known
+    return np.dot([BRAND, UNKNOWN_SURNAME, OTHER_KIND, TITLE, BARE_SUBJECT, WELL_KNOWN], signs)
 
 
-def _in_longer_name(tokens: Tokens, capital: Bools, follows: Bools, starts: Ints) -> Bools:
-    """Whether the document also has the word straight after another capital, as in a full name."""
-    keys = tokens.column(LOWER) + tokens.by_doc.rows.astype(np.uint64)
-    seconds = np.sort(keys[1:][capital[1:] & capital[:-1] & follows[1:-1]])
-    return seconds.searchsorted(keys[starts], "right") > seconds.searchsorted(keys[starts])
+def _among(tokens: Tokens, chosen: Bools, positions: Ints) -> Bools:
+    """Whether the word at each position is also at a chosen one of its document."""
+    keys = tokens.derived(_words_in_documents)
+    others, wanted = np.sort(keys[chosen]), keys.take(positions)
+    return others.searchsorted(wanted, "right") > others.searchsorted(wanted)
+
+
+def _words_in_documents(tokens: Tokens) -> Ints:
+    return tokens.column(LOWER) + tokens.by_doc.rows.astype(np.uint64)

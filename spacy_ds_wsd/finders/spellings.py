@@ -1,29 +1,29 @@
-"""Matching WordNet's spellings, of one word or several, against a batch of tokens."""
+"""WordNet's spellings, and the entries that each may be."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from enum import IntFlag
+from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import LOWER
-from spacy.strings import get_string_id
 
 from ..evidence.arrays import Arrays, Ints
 from ..evidence.ragged import Ragged
-from ..learn.index import KeyIndex
-from ..views.features import GOLDEN_64
+from ..lexicon.spelling import plain_spelling
 from ..views.tokens import Tokens
-
-HYPHEN = get_string_id("-")
-# Keys keep their top 48 bits, which compress better, and still never collide in practice.
-_KEPT_BITS = 2**64 - 2**16
+from .atoms import HYPHENS, MAX_TOKEN_CHARS, Atom
+from .matcher import Matcher, extended
+from .words import WordReader
 
 SHAPES = {
     "keys": "keys < any",
-    **dict.fromkeys(("sizes", "kinds", "whole"), "keys+1 < any"),
+    **dict.fromkeys(("sizes", "kinds"), "keys+1 < any"),
     "continues": "keys+1",
     "entries": "readings < lemmas",
     "shares": "readings",
 }
+_PIECE = re.compile(f"[{HYPHENS}]|[^{HYPHENS}]+")
 
 
 class Kind(IntFlag):
@@ -39,73 +39,48 @@ def kind_of(parts: Iterable[int], likeliest: int, inflected: bool) -> int:
     return sum(fields) + Kind.INFLECTED * inflected
 
 
-def spelling_key(words: Sequence[str]) -> int:
-    return _key(map(get_string_id, words))
+class Spelled(NamedTuple):
+    """singles: each token's row. spans: (3, matches), the starts, ends and rows of longer ones."""
 
-
-def _key(words: Iterable[int]) -> int:
-    key = 0
-    for word in words:
-        key = (key + word) * int(GOLDEN_64) & _KEPT_BITS
-    return key
-
-
-def _extended(keys: Ints | int, words: Ints) -> Ints:
-    """One step of `_key`, for many spellings."""
-    return (keys + words) * GOLDEN_64 & np.uint64(_KEPT_BITS)
+    singles: Ints
+    spans: Ints
 
 
 class Spellings:
-    """Each row is a spelling, or the start of a longer one. The last row stands for all others.
+    """For each row of the matcher: its `kinds`, and its readings, laid out by `readings`.
 
-    Per row: `kinds`; `continues`, if a longer spelling starts with it; `whole`, the chance that
-    its words, side by side, are one expression; and its readings, laid out by `readings`: their
-    `entries`, and their `shares` among the readings of the same part of speech.
+    Those have their `entries`, and their `shares` among the readings of the same part of speech.
     """
 
     def __init__(self, arrays: Arrays) -> None:
-        self.index = KeyIndex(arrays["keys"])
-        self.readings = Ragged(arrays["sizes"])
+        self.readings, self.kinds = Ragged(arrays["sizes"]), arrays["kinds"]
         self.entries, self.shares = arrays["entries"], arrays["shares"] / 255
-        self.kinds, self.continues = arrays["kinds"], arrays["continues"]
-        self.whole = arrays["whole"] / 255
+        self.matcher = Matcher(arrays["keys"], arrays["continues"], arrays["sizes"] > 0)
+        self._reader = WordReader(_between_hyphens, 1, self.matcher.knows)
 
-    def singles(self, tokens: Tokens) -> Ints:
-        """The row of each token."""
-        return tokens.derived(self._singles)
-
-    def _singles(self, tokens: Tokens) -> Ints:
-        return self.index(_extended(0, tokens.column(LOWER)))
+    def __call__(self, tokens: Tokens) -> Spelled:
+        return tokens.derived(self._match)
 
     def pairs(self, tokens: Tokens, firsts: Ints, seconds: Ints) -> Ints:
         """The rows that the words at two positions would have side by side."""
         words = tokens.column(LOWER)
-        return self.index(_extended(_extended(0, words[firsts]), words[seconds]))
+        return self.matcher.index(extended(extended(0, words[firsts]), words[seconds]))
 
-    def rows(self, tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
-        """The rows of some spans, few of which have several words."""
-        rows, words = self.singles(tokens)[starts], tokens.column(LOWER)
-        if len(long := (ends - starts > 1).nonzero()[0]):
-            spans = (words[starts[one] : ends[one]].tolist() for one in long.tolist())
-            keys = [_key(word for word in span if word != HYPHEN) for span in spans]
-            rows[long] = self.index(np.array(keys, dtype=np.uint64))
-        return rows
+    def _match(self, tokens: Tokens) -> Spelled:
+        words = self._reader(tokens)
+        firsts, lasts, rows = self.matcher(tokens, words, words.ids)
+        spans = np.array([words.starts.take(firsts), words.ends.take(lasts), rows])
+        short, singles = spans[1] - spans[0] == 1, np.full(len(tokens), self.matcher.index.missing)
+        singles[spans[0][short]] = rows[short]
+        return Spelled(singles, spans.compress(~short, axis=1))
 
-    def match(self, tokens: Tokens) -> tuple[Ints, Ints, Ints, Ints]:
-        """The row of each token; then the starts, ends and rows of all longer matches."""
-        words = tokens.column(LOWER)
-        singles = self.singles(tokens)
-        starts = self.continues.take(singles).nonzero()[0]
-        keys, ends = _extended(0, words.take(starts)), starts + 1
-        limits = tokens.by_doc.offsets.take(tokens.by_doc.rows.take(starts) + 1)
-        found = [np.empty((3, 0), dtype=np.intp)]
-        while len(starts):
-            ends = ends + (words.take(ends, mode="clip") == HYPHEN)
-            keys = _extended(keys, words.take(ends, mode="clip"))
-            rows = np.where(ends < limits, self.index(keys), self.index.missing)
-            ends = ends + 1
-            found.append(np.array([starts, ends, rows]).compress(self.readings.sizes[rows], axis=1))
-            alive = self.continues.take(rows).nonzero()[0]
-            starts, ends, keys, limits = starts[alive], ends[alive], keys[alive], limits[alive]
-        starts, ends, rows = np.concatenate(found, axis=1)
-        return singles, starts, ends, rows
+
+def _between_hyphens(text: str, _: str) -> list[tuple[Atom, list[str]]]:
+    """A match covers whole tokens, but for a hyphen at the end."""
+    pieces = _PIECE.finditer(text) if len(text) <= MAX_TOKEN_CHARS else ()
+    last = len(text.rstrip(HYPHENS))
+    return [
+        (Atom(word, word, *piece.span(), piece.start() == 0, piece.end() == last), [word])
+        for piece in pieces
+        for word in ["-" if piece[0] in HYPHENS else plain_spelling(piece[0]).lower()]
+    ]

@@ -18,10 +18,13 @@ CLASS_OF_POS[[int(POS_IDS[tag]) for tag in PART_OF_TAG]] = list(PART_OF_TAG.valu
 _BORDERS = {
     ("VERB", "VBN"): {"ADJ": 0.2},
     ("VERB", "VBG"): {"ADJ": 0.15, "NOUN": 0.1},
-    ("ADJ", "JJ"): {"NOUN": 0.02, "ADV": 0.02},
-    ("NOUN", "NN"): {"ADJ": 0.02},
     ("PROPN", "NNP"): {"ADJ": 0.05},
-    ("ADV", "RB"): {"ADJ": 0.02},
+    # Taggers also confuse these now and then.
+    ("ADJ", "JJ"): dict.fromkeys(("NOUN", "VERB", "ADV"), 0.05),
+    ("NOUN", "NN"): dict.fromkeys(("VERB", "ADJ"), 0.05),
+    ("ADV", "RB"): dict.fromkeys(("NOUN", "ADJ"), 0.05),
+    ("ADJ", "JJR"): {"ADV": 0.05},
+    ("ADV", "RBR"): {"ADJ": 0.05},
     # WordNet has "two" as an adjective and as a noun. Digits are never looked up.
     ("NUM", "CD"): {"ADJ": 0.9, "NOUN": 0.9},
 }

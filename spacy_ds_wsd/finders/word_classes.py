@@ -72,3 +72,16 @@ class ClassGuesser:
         keys = class_features(tokens, kinds, positions).T
         rows = self.index(keys.ravel()).reshape(keys.shape)
         return np.exp(self.weights.take(rows, axis=0).sum(axis=0) + self.bias)
+
+    def clues(self, tokens: Tokens, kinds: Ints, position: int, classes: Ints) -> dict[str, float]:
+        """The log odds that each neighbouring word gives the first of two classes."""
+        rows = self.index(class_features(tokens, kinds, np.array([position]))[0])
+        clues: dict[str, float] = {}
+        for feature, (first, second) in zip(_FEATURES, self.weights[rows][:, classes].tolist()):
+            offset = max((offset for _, offset in feature), key=abs)
+            doc = tokens.by_doc.row(tokens.by_doc.rows[position])
+            if offset and doc.start <= position + offset < doc.stop:
+                word = tokens.text(position + offset, LOWER)
+                name = f"{word} ({offset:+d})" if word.isalpha() else ""
+                clues[name] = clues.get(name, 0) + first - second
+        return clues

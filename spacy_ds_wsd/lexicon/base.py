@@ -23,6 +23,7 @@ class Description:
 
     case, pos: the sense needs one of these letter cases, and one of these Universal POS tags.
     share: how common it is beside its lemma's other senses, before any label.
+    is_a: its nearest broader WordNet synset, if it is none itself.
     """
 
     names: tuple[str, ...] = ()
@@ -32,6 +33,7 @@ class Description:
     case: tuple[str, ...] = ()
     pos: tuple[str, ...] = ()
     share: float = 1.0
+    is_a: str = ""
 
     def __bool__(self) -> bool:
         return bool(self.names or self.definition or self.cues or self.examples)

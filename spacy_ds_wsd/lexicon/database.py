@@ -23,6 +23,7 @@ class Synset:
     definition: str
     examples: list[str]
     relations: list[tuple[Relation, int]]  # with the other's index; those of its lemmas too
+    frames: list[int]  # the numbers of a verb's sentence frames
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,10 @@ class WordNet:
                 (Relation.BROADER if symbol in broader else Relation.OTHER, other)
                 for symbol, other in dict.fromkeys(pointers)
             ]
-            synsets.append(Synset(names[index], pos, lexname, lemmas, *_gloss(line), relations))
+            frames = list(map(int, fields[first + 4 * int(fields[first - 1]) + 2 :: 3]))
+            synsets.append(
+                Synset(names[index], pos, lexname, lemmas, *_gloss(line), relations, frames)
+            )
         return synsets
 
     @cached_property

@@ -23,6 +23,7 @@ class SenseEntry:
     examples: tuple[str, ...] = ()
     case: tuple[str, ...] = ()
     pos: tuple[str, ...] = ()
+    is_a: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,8 @@ class Glossary:
         if (entry := self._entries.get((lemma, self.inventory.senses[sense]))) is None:
             return Description()
         names = name_of(entry.label, lemma)
-        return Description(
-            names, entry.definition, entry.cues, entry.examples, entry.case, entry.pos
-        )
+        told = entry.definition, entry.cues, entry.examples, entry.case, entry.pos
+        return Description(names, *told, is_a=entry.is_a)
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return ()

@@ -12,6 +12,7 @@ PARTS = "nvar"
 # Each Universal POS tag that WordNet covers, as an index into PARTS.
 PART_OF_TAG = {"NOUN": 0, "PROPN": 0, "VERB": 1, "ADJ": 2, "ADV": 3}
 TAG_OF_PART = dict(zip(PARTS, ("NOUN", "VERB", "ADJ", "ADV")))
+PART_NAMES = dict(zip(PARTS, ("a noun", "a verb", "an adjective", "an adverb")))
 _PART_OF_TYPE = dict(zip("12345", "nvara"))
 # WordNet files the synset at the head of a class under noun.Tops, and not with that class.
 _HEADS = {

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .keys import supersense_of
+from .keys import entry_name, supersense_of
 
 TABLE = Path(__file__).parent.parent / "data" / "taxonomy" / "synsets.tsv.gz"
 _OFFSET = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])")
@@ -52,6 +52,16 @@ def name_at(label: str) -> str | None:
 @cache
 def supersenses() -> frozenset[str]:
     return frozenset(_names_by(3))
+
+
+@cache
+def synsets_by_entry() -> dict[str, list[str]]:
+    """The synsets of each entry, such as `bank.n`, in no telling order."""
+    found: dict[str, list[str]] = {}
+    for name, offset, *_, words in (line.split("\t") for line in _table()[0]):
+        for word in words.split():
+            found.setdefault(entry_name(word, offset[-1]), []).append(name)
+    return found
 
 
 def names_by_ili() -> dict[str, str]:

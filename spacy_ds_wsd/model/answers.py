@@ -10,7 +10,6 @@ from ..evidence.masses import IGNORANCE
 from .decisions import Decisions
 from .ensemble import Policy
 
-TIE = 1e-9
 # Why a target has no answer.
 UNLISTED, TIED, UNSURE = "unlisted", "tie", "low confidence"
 _REASONS = (None, UNLISTED, TIED)
@@ -50,11 +49,8 @@ class Packed(NamedTuple):
     @classmethod
     def of(cls, decisions: Decisions, policy: Policy) -> "Packed":
         frames, probs, listed = decisions.frames, decisions.probs, 1 - decisions.unlisted
-        top = frames.max(probs)
-        leading = probs >= frames.spread(top - TIE)
-        best = decisions.senses[frames.min(np.where(leading, np.arange(len(probs)), len(probs)))]
-        # Where no source has any evidence, all the senses tie.
-        doubts = np.where(decisions.withheld, 1, 2 * (frames.sum(leading * 1) > 1))
+        top, best = decisions.top, decisions.best
+        doubts = np.where(decisions.withheld, 1, 2 * (frames.sum(decisions.leading * 1) > 1))
         sure = (top, 0 * doubts) if policy.closed else (top * listed, doubts)
         masses, ends = decisions.masses.discount(listed), frames.offsets[1:]
         targets = best, *sure, masses.ignorance, decisions.conflict, frames.starts, ends

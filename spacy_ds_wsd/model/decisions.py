@@ -1,7 +1,8 @@
 """What a model concludes about a batch of targets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..evidence.masses import Masses
 from ..evidence.ragged import Ragged
 
 LEAST_DOUBT = 1e-6
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,25 @@ class Decisions:
     def frames(self) -> Ragged:
         return self.masses.frames
 
+    @cached_property
+    def top(self) -> Floats:
+        return self.frames.max(self.probs)
+
+    @cached_property
+    def leading(self) -> Bools:
+        """The likeliest senses. Where no source has any evidence, they all tie."""
+        return self.probs >= self.frames.spread(self.top - TIE)
+
+    @cached_property
+    def best(self) -> Ints:
+        """Each target's first leading sense id."""
+        cells = self.leading.nonzero()[0]
+        return self.senses.take(cells.take(cells.searchsorted(self.frames.starts)))
+
     @property
     def confidence(self) -> Floats:
         """The chance that the best sense is the one meant."""
-        return self.frames.max(self.probs) * (1 - self.unlisted)
+        return self.top * (1 - self.unlisted)
 
     @property
     def withheld(self) -> Bools:
@@ -133,13 +150,20 @@ class Decisions:
         probs, cutoffs = self.probs * by_sense, readings.min(self.cutoffs)
         return Decisions(masses, self.senses, probs, self.in_set, conflict, cutoffs, unlisted)
 
-    def summed(self, rows: Sequence[int], names: Sequence[str]) -> "Decisions":
+    def summed(self, rows: Iterable[int], names: Sequence[str]) -> "Decisions":
         """With one entry for a sense that two readings in those rows share, as *glass* and
         *glasses* may. The likelier reading keeps it."""
+        shared = [
+            cells
+            for cells in map(self.frames.row, rows)
+            if len({names[one] for one in self.senses[cells].tolist()}) < cells.stop - cells.start
+        ]
+        if not shared:
+            return self
         probs, in_set = self.probs.copy(), self.in_set.copy()
         singletons = self.masses.singletons.copy()
         kept = np.ones(len(probs), dtype=bool)
-        for cells in map(self.frames.row, rows):
+        for cells in shared:
             firsts: dict[str, int] = {}
             for at in (cells.start + np.argsort(-probs[cells], kind="stable")).tolist():
                 if (first := firsts.setdefault(names[self.senses[at]], at)) != at:

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..evidence.arrays import Floats, Ints
 from ..evidence.masses import IGNORANCE, Masses
+from ..finders.base import TAGGER, SenseFacts
+from ..predictors.base import ELSEWHERE
 from .answers import UNLISTED, answers
 from .tagged_batch import TaggedBatch
 
@@ -41,7 +43,11 @@ class SourceReport:
 @dataclass(frozen=True)
 class Explanation:
     """reason: why the token was skipped, and then the other fields are empty; or why its answer is
-    withheld, where none of the listed senses seems to be meant."""
+    withheld, where none of the listed senses seems to be meant.
+    exact: False where `sense` is the nearest broader synset of the sense that `definition` gives.
+    candidates: the chance of each lemma that the word may be, such as `book.n` and `book.v`.
+    candidate_clues: what favours the first of them over the second, with its log odds.
+    """
 
     text: str
     reason: str | None = None
@@ -55,13 +61,16 @@ class Explanation:
     confidence: float = 0.0
     conflict: float = 0.0
     sources: list[SourceReport] = field(default_factory=list)
+    exact: bool = True
+    candidates: dict[str, float] = field(default_factory=dict)
+    candidate_clues: list[tuple[str, float]] = field(default_factory=list)
 
     def __str__(self) -> str:
         if not self.sources:
             return f"{self.text}: skipped, because {self.reason}"
-        why = self.reason or "a tie, or below min_confidence"
+        answer = self.sense or f"no answer ({self.reason or 'a tie, or below min_confidence'})"
         lines = [
-            f"{self.text} → {self.sense or f'no answer ({why})'}",
+            f"{self.text} → {'' if self.exact else 'a kind of '}{answer}",
             *([f"  meaning      {self.definition}"] if self.definition else []),
             *([f"  synonyms     {', '.join(self.synonyms)}"] if self.synonyms else []),
             f"  probability  {_leaders(self.probs)}",
@@ -69,6 +78,9 @@ class Explanation:
             f"  ignorance    {self.bpa[IGNORANCE]:.2f}",
             f"  conflict     {self.conflict:.2f}",
         ]
+        if len(self.candidates) > 1:
+            lines.append(f"  read as      {_leaders(self.candidates)}")
+            lines += [f"    from {_listed(self.candidate_clues)}"] * bool(self.candidate_clues)
         width = max(len(source.name) for source in self.sources)
         for source in self.sources:
             if source.masses[IGNORANCE] >= 1:
@@ -79,45 +91,52 @@ class Explanation:
                 f"trust {source.trust:.2f}: {_leaders(source.masses)}"
             )
             if source.features:
-                clues = ", ".join(f"“{text}” {odds:+.1f}" for text, odds in source.features)
-                lines.append(f"  {'':{width}}    from {clues}")
+                lines.append(f"  {'':{width}}    from {_listed(source.features)}")
         return "\n".join(lines)
 
 
 class Explainer:
-    """Decides on all the targets of a document, as tagging does, and then explains any of them."""
+    """Explains any target of a batch."""
 
     def __init__(self, batch: TaggedBatch) -> None:
-        self.model, self.policy = model, policy = batch.model, batch.policy
-        self.tokens, self.targets = batch.tokens, batch.judged
-        self.contexts = model.contexts(self.tokens, self.targets)
-        fused = model.ensemble.decide(self.contexts, policy)
-        decisions, self._revised = model.revise(self.contexts, fused, policy)
-        self._decisions = model.mix(self.targets, decisions)
+        self.batch, self.model, self.policy = batch, batch.model, batch.policy
+        self.tokens, self.targets, self._revised = batch.tokens, batch.judged, batch.revised
+        self.contexts = self.model.contexts(self.tokens, self.targets)
 
-    def __call__(self, row: int, min_confidence: float) -> Explanation:
+    def __call__(self, at: int, min_confidence: float) -> Explanation:
         """The sources are those of the reading that won."""
         finder, inventory = self.model.finder, self.model.ensemble.inventory
-        (answer,) = answers(self._decisions.take(np.array([row])), inventory.senses, self.policy)
+        decisions = self.batch.decisions.take(np.array([at]))
+        (answer,) = answers(decisions, inventory.senses, self.policy)
+        row = at if self.batch.rows is None else self.batch.rows.item(at)
         lemma, readings = (
-            int(inventory.frames.rows[answer.sense_id]),
+            inventory.frames.rows.item(answer.sense_id),
             self.targets.readings.row(row),
         )
         reading = readings.start + np.flatnonzero(self.targets.lemmas[readings] == lemma)[:1]
+        lemmas, of_sense = np.unique(inventory.frames.rows[decisions.senses], return_inverse=True)
+        chances = dict(zip(lemmas.tolist(), np.bincount(of_sense, decisions.probs).tolist()))
+        ranked = sorted(chances, key=lambda one: (one != lemma, -chances[one]))
+        start = self.targets.starts.item(row)
+        clues = finder.clues(self.tokens, start, lemma, ranked[1]) if ranked[1:] else {}
         decided = answer.decided(min_confidence)
+        facts = finder.facts(answer.sense_id) if decided else SenseFacts("")
         return Explanation(
             text=self.tokens.span(self.targets.starts[row], self.targets.ends[row]).text,
             reason=self._why_withheld(reading[0]) if answer.doubt == UNLISTED else None,
             lemma=inventory.lemmas[lemma],
             sense=answer.best if decided else None,
-            sense_key=dict(finder.extras(answer.sense_id)).get("sense_key") if decided else None,
-            definition=finder.definition(answer.sense_id) or None if decided else None,
-            synonyms=finder.synonyms(answer.sense_id) or () if decided else (),
+            sense_key=facts.key,
+            definition=facts.definition or None,
+            synonyms=facts.synonyms or (),
+            exact=not decided or finder.is_exact(answer.sense_id),
             bpa=answer.bpa,
             probs=answer.probs,
             confidence=answer.confidence,
             conflict=answer.conflict,
             sources=list(self._reports(reading, lemma)),
+            candidates={inventory.lemmas[one]: chances[one] for one in ranked},
+            candidate_clues=_ranked(clues),
         )
 
     def _reports(self, reading: Ints, lemma: int) -> Iterator[SourceReport]:
@@ -151,8 +170,22 @@ def _strongest(clues: dict[str, Floats], masses: Floats) -> list[tuple[str, floa
     if len(masses) < 2:
         return []
     best, second = np.argsort(-masses, kind="stable")[:2]
-    odds = [(text, float(scores[best] - scores[second])) for text, scores in clues.items()]
-    return sorted((pair for pair in odds if pair[1] >= 0.05), key=lambda p: -p[1])[:MAX_FEATURES]
+    return _ranked({text: float(scores[best] - scores[second]) for text, scores in clues.items()})
+
+
+def _ranked(clues: dict[str, float]) -> list[tuple[str, float]]:
+    """Lone punctuation is no reason."""
+    kept = (one for one in clues.items() if one[1] >= 0.05 and any(map(str.isalnum, one[0])))
+    return sorted(kept, key=lambda one: -one[1])[:MAX_FEATURES]
+
+
+def _listed(clues: list[tuple[str, float]]) -> str:
+    return ", ".join(f"{_quoted(text)} {odds:+.1f}" for text, odds in clues)
+
+
+def _quoted(clue: str) -> str:
+    """Only the text's own words are put in quotation marks."""
+    return clue if clue in (ELSEWHERE, TAGGER) else f"“{clue}”"
 
 
 def _leaders(values: dict[str, float]) -> str:

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evidence.arrays import Arrays, Floats, under
+from ..evidence.arrays import Arrays, Floats, prefixed, under
 from ..evidence.ragged import Ragged
 from ..evidence.shapes import check_numbers, check_shapes
+from ..finders.atoms import key_of, letters_of
 from ..learn.linear import logit
+from ..sources.wordnet.frequency import with_no_fields
 from .calibration import Calibration
 from .unlisted import SHARED_SIGNS, USUAL_SHARE
 
@@ -55,6 +57,9 @@ def migrated(stored: Stored) -> Stored | None:
     if own_terms:
         words["finder"] = _terms(words["finder"], len(words["senses"]))
         _own_sources(meta, arrays, frames)
+    if header["finder"] == "english":
+        words["finder"]["added"] = {}
+        _english(arrays)
     return Stored(header | {"calibration": asdict(calibration)}, words, arrays)
 
 
@@ -76,13 +81,30 @@ def _from_novelty(means: Floats, slopes: Floats) -> Floats:
     return np.stack([weights, weights], axis=1)
 
 
+def _english(arrays: Arrays) -> None:
+    """Names and expressions now have the package's classifiers, and senses have fields."""
+    for name in ("spellings/whole", "names/keys", "names/weights"):
+        del arrays[f"finder/{name}"]
+    for name in [name for name in arrays if name.endswith("/senses")]:
+        arrays[f"{name}_bias"] = np.zeros(len(arrays[name]), dtype=np.float32)
+    named, odds = (arrays[f"sources/frequency/{name}"] for name in ("named", "by_capital"))
+    own = {"named": named.astype(np.uint8), "by_capital": np.outer([0, 1], odds[[0, 1, 2, 1]])}
+    arrays |= prefixed("sources/frequency", own | with_no_fields(len(named)))
+
+
 def _terms(state: dict[str, Any], n_senses: int) -> dict[str, Any]:
-    extras = {
-        sense: {"sense_key": key, "supersense": supersense}
-        for sense, (key, supersense) in state.pop("wordnet", {}).items()
-    }
+    """An abbreviation was stored as the capitals that a form of any lemma must start with."""
+    capitals = [
+        (letters, lemma, spelling)
+        for form, lemmas in state["forms"]
+        if (start := state["capitals"].get("".join(form)))
+        for letters in ["".join(key_of(form))]
+        for spelling in sorted({letters_of(start), letters.upper() if start.isupper() else start})
+        for lemma in lemmas
+    ]
     lacking = {"definitions": [""] * n_senses, "stems": {}, "limits": {}, "verb_forms": []}
-    return lacking | state | {"extras": extras, "rest": []}
+    new = {"keys": state.pop("wordnet", {}), "rest": [], "parents": {}, "cues": {}}
+    return lacking | state | new | {"capitals": capitals}
 
 
 def _own_sources(meta: dict[str, Any], arrays: Arrays, frames: Ragged) -> None:

@@ -45,10 +45,13 @@ class Model:
         starts, ends = map(targets.readings.spread, (targets.starts, targets.ends))
         return Contexts(tokens, starts, ends, targets.lemmas, self.ensemble.inventory, self.encoder)
 
-    def decide(self, tokens: Tokens, targets: Targets, policy: Policy) -> Decisions:
+    def decide(
+        self, tokens: Tokens, targets: Targets, policy: Policy
+    ) -> tuple[Decisions, dict[str, Revised]]:
+        """Also gives the documents' evidence on each reading, as `revise` does."""
         contexts = self.contexts(tokens, targets)
-        decisions, _ = self.revise(contexts, self.ensemble.decide(contexts, policy), policy)
-        return self.mix(targets, decisions)
+        decisions, said = self.revise(contexts, self.ensemble.decide(contexts, policy), policy)
+        return self.mix(targets, decisions), said
 
     def revise(
         self, contexts: Contexts, decisions: Decisions, policy: Policy
@@ -83,14 +86,19 @@ class Model:
 
     def mix(self, targets: Targets, decisions: Decisions) -> Decisions:
         """From a decision on each reading to one on each target."""
-        readings, inventory = targets.readings, self.ensemble.inventory
-        if readings.total == len(readings):
+        if targets.readings.total > len(targets):
+            decisions = self._mixed(targets, decisions)
+        if targets.doubts is None:
             return decisions
+        return replace(decisions, unlisted=1 - (1 - decisions.unlisted) * (1 - targets.doubts))
+
+    def _mixed(self, targets: Targets, decisions: Decisions) -> Decisions:
+        readings, inventory = targets.readings, self.ensemble.inventory
         decisions = decisions.mix(readings, self._chances(targets, decisions))
         # Only readings of one part of speech can share a sense.
         pairs = np.sort(readings.rows << 32 | inventory.groups[targets.lemmas])
         rows = set((pairs[1:][pairs[1:] == pairs[:-1]] >> 32).tolist())
-        return decisions.summed(list(rows), inventory.senses) if rows else decisions
+        return decisions.summed(rows, inventory.senses) if rows else decisions
 
     def _chances(self, targets: Targets, decisions: Decisions) -> Floats:
         """Of each reading: the finder's, less where none of that reading's senses suits."""

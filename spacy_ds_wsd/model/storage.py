@@ -56,7 +56,9 @@ def to_files(model: Model | None, *, followed: bool = False) -> Files:
     return {HEADER: json.dumps(header, indent=1).encode(), **files}
 
 
-def from_files(files: Files, rebuild: Rebuild, origin: str) -> Model | None:
+def from_files(
+    files: Files, rebuild: Rebuild, origin: str, extend: Callable[[Stored], Stored] | None = None
+) -> Model | None:
     try:
         header = json.loads(files[HEADER])
         if header["format"] > FORMAT:
@@ -72,7 +74,7 @@ def from_files(files: Files, rebuild: Rebuild, origin: str) -> Model | None:
             return None
         words, arrays = json.loads(_unpack(files, WORDS)), load(_unpack(files, ARRAYS))
         stored = migrated(Stored(header, words, arrays))
-        return None if stored is None else _assemble(stored, rebuild)
+        return None if stored is None else _assemble(extend(stored) if extend else stored, rebuild)
     except (WsdError, MemoryError):
         raise
     except KeyError as error:

@@ -1,6 +1,6 @@
 """What one model decided about a batch of documents, and where in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from spacy.attrs import IDX, LENGTH
 
 from ..evidence.arrays import Ints
 from ..finders.base import Targets
+from ..sources.base import Revised
 from ..views.tokens import Tokens
 from .answers import Answer, answers
 from .decisions import Decisions
@@ -40,7 +41,10 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True)
 class TaggedBatch:
-    """judged: all the targets that the model decided on. `targets` are its `rows`, or all of it."""
+    """judged: all the targets that the model decided on. `targets` are its `rows`, or all of it.
+
+    revised: the documents' evidence on the readings of `judged`, by source.
+    """
 
     model: Model
     policy: Policy
@@ -49,13 +53,14 @@ class TaggedBatch:
     targets: Targets
     decisions: Decisions
     places: Places
+    revised: Mapping[str, Revised]
     rows: Ints | None = None
 
     @classmethod
     def of(cls, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> "TaggedBatch":
-        decisions = model.decide(tokens, targets, policy)
+        decisions, revised = model.decide(tokens, targets, policy)
         places = Places.of(tokens, targets.starts, targets.ends)
-        return cls(model, policy, tokens, targets, targets, decisions, places)
+        return cls(model, policy, tokens, targets, targets, decisions, places, revised)
 
     def only(self, rows: Ints) -> "TaggedBatch":
         return replace(

@@ -185,8 +185,7 @@ class SenseDisambiguator(Pipe):
             for each, explain in explainers:
                 at = int(each.places.ends.searchsorted(token.i, "right"))
                 if at < len(each.places.ends) and each.places.starts[at] <= token.i:
-                    row = at if each.rows is None else each.rows[at]
-                    return with_meaning(explain(row, self.min_confidence), each.model.finder)
+                    return with_meaning(explain(at, self.min_confidence), each.model.finder)
             finder = self.models[-1 if self.chain.everywhere else 0].finder
             position = int(words.column(IDX).searchsorted(token.idx))
             return Explanation(token.text, reason=finder.why_not(words, position))

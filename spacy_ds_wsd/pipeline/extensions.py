@@ -48,9 +48,10 @@ def supersense_bpa(target: Token | Span) -> dict[str, float] | None:
     if bpa is None:
         return None
     totals: dict[str, float] = {}
+    parents = (target._.sense_target or {}).get("is_a", {})
     for sense, mass in bpa.items():
         if sense != IGNORANCE:
-            if (synset := node(sense)) is None:
+            if (synset := node(parents.get(sense, sense))) is None:
                 return None
             totals[synset.supersense] = totals.get(synset.supersense, 0.0) + mass
     if len(totals) == 1:  # the whole frame lies within it

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..evidence.arrays import Bools, Ints
 from ..finders.base import Targets
 from ..finders.cutting import cut, found_in
+from ..finders.matcher import first_come
 from ..model.ensemble import Policy
 from ..model.model import Model
 from ..model.tagged_batch import Places, TaggedBatch
@@ -45,12 +46,10 @@ class Chain:
     def tag(self, docs: Sequence[Doc], attrs: Sequence[int], policy: Policy) -> list[TaggedBatch]:
         """A batch for each model that has targets."""
         words, merged = in_words(docs, attrs)
-        for model in self.own:
-            words, targets = found_in(model.finder, words)
-        found = [targets] if len(self.own) == 1 else self._longest(words)
+        words, found = found_in([model.finder for model in self.own], words)
         batches = [
             TaggedBatch.of(model, words, targets, policy)
-            for model, targets in zip(self.own, found)
+            for model, targets in zip(self.own, _longest(found))
             if len(targets)
         ]
         if self.general is not None:
@@ -60,20 +59,6 @@ class Chain:
             taken = np.zeros(len(tokens), dtype=bool)
             batches = [_on_tokens(batch, tokens, taken) for batch in batches]
         return [batch for batch in batches if len(batch.places.docs)]
-
-    def _longest(self, words: Tokens) -> list[Targets]:
-        """Each own model's targets. Of two that overlap the longer wins, and then the newer."""
-        found = [model.finder.find(words) for model in self.own]
-        rivals = [
-            (start - end, number, row, start, end)
-            for number, targets in enumerate(found)
-            for row, (start, end) in enumerate(zip(targets.starts.tolist(), targets.ends.tolist()))
-        ]
-        taken, kept = np.zeros(len(words), dtype=bool), [np.zeros(len(one), bool) for one in found]
-        for _, number, row, start, end in sorted(rivals):
-            if not taken[start:end].any():
-                taken[start:end] = kept[number][row] = True
-        return [targets.take(rows.nonzero()[0]) for targets, rows in zip(found, kept)]
 
     def _with_general(
         self, general: Model, batches: list[TaggedBatch], words: Tokens, policy: Policy
@@ -95,6 +80,18 @@ class Chain:
         answered = targets.cover(len(words)) >= 0 if batches else taken
         kept = (batch.only((~batch.targets.touch(answered)).nonzero()[0]) for batch in batches)
         return [*kept, TaggedBatch.of(general, words, targets, policy)]
+
+
+def _longest(found: list[Targets]) -> list[Targets]:
+    """Each own model's targets. Of two that overlap the longer wins, and then the newer."""
+    if len(found) < 2:
+        return found
+    starts = np.concatenate([one.starts for one in found])
+    ends = np.concatenate([one.ends for one in found])
+    kept = np.zeros(len(starts), dtype=bool)
+    kept[first_come(starts, ends, np.argsort(starts - ends, kind="stable"))] = True
+    each = np.split(kept, np.cumsum([len(one) for one in found[:-1]]))
+    return [targets.take(rows.nonzero()[0]) for targets, rows in zip(found, each)]
 
 
 def in_words(docs: Sequence[Doc], attrs: Sequence[int]) -> tuple[Tokens, bool]:

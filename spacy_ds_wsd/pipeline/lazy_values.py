@@ -14,7 +14,8 @@ from ..model.answers import answer_of
 
 # `sense_target` says whose answer a token holds, and how far its target reaches: its `component`,
 # `lemma` and `length`, and how many of its characters lie `before` the token. It may also have the
-# sense's `definition` and `synonyms`, or the `reason` why there is no answer.
+# sense's `definition` and `synonyms`, or the `reason` why there is no answer. Its `is_a` has the
+# nearest broader synset of each candidate sense that WordNet lacks.
 STORED = (
     "sense",
     "sense_bpa",
@@ -82,7 +83,7 @@ class Pending:
             for _, _, first, last, best, confidence, doubt, *_ in _rows(part):
                 if not doubt and confidence >= self.min_confidence:
                     sense = int(best)
-                    yield int(first), int(last), part.names[sense], part.finder.lemma_name(sense)
+                    yield int(first), int(last), part.names[sense], part.finder.facts(sense).lemma
 
     def values(self, at: int) -> dict[Key, Any]:
         """Of the token that starts at this character."""
@@ -93,8 +94,11 @@ class Pending:
             start : start + int(target[-1] - target[-2])
         ]
         answer, finder = answer_of(target, cells.tolist(), part.names), part.finder
-        sense, extent = answer.sense_id, {"before": at - int(first), "length": int(last - first)}
-        about = {"component": self.component, "lemma": finder.lemma_name(sense), **extent}
+        facts = finder.facts(answer.sense_id)
+        extent = {"before": at - int(first), "length": int(last - first)}
+        about: dict[str, Any] = {"component": self.component, "lemma": facts.lemma, **extent}
+        if lacking := sorted(finder.parents.keys() & cells[:, 0].astype(int).tolist()):
+            about["is_a"] = {part.names[one]: finder.parents[one] for one in lacking}
         values: dict[str, Any] = {
             "sense_bpa": answer.bpa,
             "sense_probs": answer.probs,
@@ -106,11 +110,11 @@ class Pending:
         if reason := answer.reason(self.min_confidence):
             about["reason"] = reason
         else:
-            values |= {"sense": answer.best, **dict(finder.extras(sense))}
-            if (synonyms := finder.synonyms(sense)) is not None:
-                about["synonyms"] = list(synonyms)
-            if definition := finder.definition(sense):
-                about["definition"] = definition
+            values |= {"sense": answer.best, **facts.extensions}
+            if facts.synonyms is not None:
+                about["synonyms"] = list(facts.synonyms)
+            if facts.definition:
+                about["definition"] = facts.definition
         return {key_of(name, at): value for name, value in values.items()}
 
 

@@ -29,8 +29,12 @@ class _Words(NamedTuple):
 
 
 class Meaning(_Words):
-    """It unpacks as (definition, synonyms). The other attributes are those of WordNet's senses."""
+    """It unpacks as (definition, synonyms). The other attributes are those of WordNet's senses.
 
+    exact: False where `._.sense` is only the nearest broader synset of what is meant.
+    """
+
+    exact: bool = True
     offset: str | None = None
     ili: str | None = None
     hypernyms: tuple[str, ...] = ()
@@ -62,6 +66,10 @@ def meaning(
     if values.sense is None:
         return None
     about = values.sense_target or {}
+    if parent := about.get("is_a", {}).get(values.sense):
+        own = Meaning(about.get("definition", ""), tuple(about.get("synonyms", ())))
+        own.hypernyms, own.exact = (parent,), parent != values.sense
+        return own
     if not (values.supersense or (node(values.sense) and not about.get("definition"))):
         return Meaning(about.get("definition", ""), tuple(about.get("synonyms", ())))
     lemma = about.get("lemma") or split_key(values.sense_key or "")[0]

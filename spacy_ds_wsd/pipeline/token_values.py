@@ -45,6 +45,11 @@ def relabel(doc: Doc, at: int, label: str | None) -> None:
     store(doc, at, {"sense": label, "sense_key": key, "supersense": synset and synset.supersense})
     if target:
         kept = {name: target[name] for name in ("component", "lemma", "before", "length")}
+        # A synset that the user names is meant as it is. Their own senses keep their parents.
+        if parents := {one: kind for one, kind in target.get("is_a", {}).items() if one != kind}:
+            kept["is_a"] = parents
+        if parent := node(parents.get(label, "")) if parents else None:
+            store(doc, at, {"supersense": parent.supersense})
         store(doc, at, {"sense_target": kept, "sense_confidence": None})
 
 
@@ -96,5 +101,5 @@ def _sense_key(lemma: str, synset: str) -> str | None:
     entries = (inventory.index.get(entry_name(lemma, part)) for part in PARTS)
     for frame in (inventory.frames.row(entry) for entry in entries if entry is not None):
         if synset in (senses := inventory.senses[frame]):
-            return dict(model.finder.extras(frame.start + senses.index(synset)))["sense_key"]
+            return model.finder.facts(frame.start + senses.index(synset)).key
     return None

@@ -7,6 +7,9 @@ from ..evidence.arrays import Bools, Floats
 from ..evidence.masses import Masses
 from ..views.contexts import Contexts
 
+# The clue that stands for all that lies outside the target's sentence.
+ELSEWHERE = "the rest of the text"
+
 
 @dataclass(frozen=True)
 class SupportedMasses(Masses):

@@ -24,8 +24,8 @@ def definitions_of(
     for model in models:
         finder = model.finder
         for index, name in enumerate(model.ensemble.inventory.senses):
-            if name in names and (definition := finder.definition(index)):
-                found[finder.lemma_name(index), name] = definition
+            if name in names and (facts := finder.facts(index)).definition:
+                found[facts.lemma, name] = facts.definition
     wordnet = installed_wordnet()
     for sense in senses if wordnet else ():
         if not found.get(sense) and (meaning := look_up(wordnet, synsets.get(sense[1], sense[1]))):

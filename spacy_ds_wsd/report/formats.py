@@ -28,7 +28,7 @@ CONTEXT_CHARS = 40
 _REASONS = {UNLISTED: "none of the listed senses", TIED: "a tie", UNSURE: "below --min-confidence"}
 COLUMNS = (
     *("place", "start", "end", "word", "lemma", "sense", "confidence", "ignorance", "context"),
-    *("definition", "synonyms", "reason"),
+    *("definition", "synonyms", "reason", "exact"),
 )
 
 
@@ -73,6 +73,7 @@ def target_rows(nlp: Language, records: Sequence[Record]) -> list[dict[str, Any]
             "context": record.text[
                 max(span["start"] - CONTEXT_CHARS, 0) : span["end"] + CONTEXT_CHARS
             ],
+            "exact": span.get("exact", True) if span["label"] else "",
             "definition": span.get("definition") or "",
             "synonyms": ", ".join(span.get("synonyms") or ()),
         }
@@ -86,7 +87,7 @@ def table_text(nlp: Language, records: Sequence[Record]) -> str:
         _table_line(
             f"{row['place'].rpartition('/')[2]}:{row['start']}",
             row["word"],
-            row["sense"] or "?",
+            "< " * (row["exact"] is False) + (row["sense"] or "?"),
             f"{row['confidence']:.2f}",
             f"{row['ignorance']:.2f}",
             _REASONS.get(row.get("reason", ""))
@@ -125,7 +126,7 @@ def _write_jsonl(chunks: Iterable[list[tuple[str, str, str]]], output: OutputFil
 def _write_table_text(chunks: Iterable[str], output: OutputFile | None) -> None:
     chunks = iter(chunks)
     first = next(chunks, "")  # an error should come before the header, not after it
-    header = _table_line("place", "word", "sense", "prob", "ignorance", "")
+    header = _table_line("place", "word", "sense", "conf.", "ignorance", "")
     _write_text(chain([header, first], chunks), output)
 
 

@@ -8,9 +8,11 @@ import numpy as np
 
 from ..evidence.masses import IGNORANCE, Masses
 from ..evidence.ragged import Ragged
+from ..finders.base import TAGGER
 from ..lexicon.keys import PARTS, split_entry
 from ..model.combiners import Combiner
 from ..model.explanation import Explanation
+from ..predictors.base import ELSEWHERE
 from .source_names import plain_source
 
 # A source that changes the odds by less than this has no preference.
@@ -77,7 +79,9 @@ def why(explanation: Explanation, heard: Sequence[Opinion], lemma: str) -> str:
     if (chance := sum(explanation.probs.get(sense, 0.0) for sense in frame)) < MIN_READING_CHANCE:
         entry = explanation.lemma or lemma
         part = "term" if entry == lemma else _PARTS.get(split_entry(entry)[1], "term")
-        return f"Read as the {part} {word} ({chance:.0%} likely), {clause}."
+        signs = [_in_words(*_clue(text)) for text, _ in explanation.candidate_clues[:2]]
+        cause = f", going by {' and '.join(signs)}" if signs else ""
+        return f"Read as the {part} {word} ({chance:.0%} likely{cause}), {clause}."
     return (
         f"{word} has only this sense." if len(frame) == 1 else f"{clause[0].upper()}{clause[1:]}."
     )
@@ -107,10 +111,11 @@ def _among_senses(heard: Sequence[Opinion]) -> str:
             "no single source puts this sense first, but added up they give it more support than "
             f"their own choice of {split}"
         )
-    lead = _title(backers[0])
-    if words := list(dict.fromkeys(_quoted(text) for text, _ in backers[0].clues))[:2]:
-        lead += f" ({', '.join(words)})"
-    cause = f"this sense leads {'mainly ' * (len(backers) > 1)}because of {lead}"
+    # The strongest source may have no words to show, as overall frequency has none.
+    worded = next((one for one in backers if _words(one)), backers[0])
+    named = [backers[0], worded][: 1 + (worded is not backers[0])]
+    lead = " and ".join(_title(one) + (f" ({_words(one)})" if _words(one) else "") for one in named)
+    cause = f"this sense leads {'mainly ' * (len(backers) > len(named))}because of {lead}"
     if not dissenters:
         return f"{cause}, and no source prefers another"
     if disagreement(heard) < SLIGHT_DISAGREEMENT:
@@ -118,6 +123,15 @@ def _among_senses(heard: Sequence[Opinion]) -> str:
     if len(rivals) > 1 and disagreement(heard) > 0.5:
         return f"{cause}, while the sources against it are split between {split}"
     return f"{cause}, though going by {_title(dissenters[0])} it would be {rivals[0]}"
+
+
+def _words(opinion: Opinion) -> str:
+    words = (text for text, where in opinion.clues if text != ELSEWHERE and where != "itself")
+    return ", ".join(list(dict.fromkeys(map(_quoted, words)))[:2])
+
+
+def _in_words(text: str, where: str) -> str:
+    return text if text == TAGGER else f"{_quoted(text)} {where}".strip()
 
 
 def _frame(explanation: Explanation) -> list[str]:

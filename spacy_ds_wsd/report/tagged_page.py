@@ -114,6 +114,7 @@ def _target(
     return {
         **{name: span[name] for name in ("start", "end", "label")},
         "word": explanation.text,
+        "exact": explanation.exact,
         "level": ABSTAINED if span["label"] is None else next(reached),
         "synonyms": span.get("synonyms") or [],
         "senses": [

@@ -20,7 +20,7 @@ from ..finders.cutting import cut
 from ..lexicon.base import Form
 from ..lexicon.inventory import Inventory
 from ..lexicon.morphology import Morphology
-from ..lexicon.spelling import plain_spelling, term_key
+from ..lexicon.spelling import plain_spelling, term_identity, term_key
 from ..sources.base import Training
 from ..views.contexts import Contexts, Encoder
 from ..views.tokens import Tokens
@@ -140,8 +140,10 @@ class Labelled:
         """
         given: dict[Form, Counter[str]] = defaultdict(Counter)
         guessed: dict[Form, Counter[str]] = defaultdict(Counter)
+        terms = {}
         for form, lemma in listed:
             given[form][lemma] += 1
+            terms[term_identity(lemma)] = lemma
         for mark, span, form in zip(self.marks, self.spans, self.forms):
             if mark.lemma:
                 given[form][mark.lemma] += 1
@@ -162,10 +164,14 @@ class Labelled:
                     inflected := " ".join([*head, word])
                 ) in spelling and inflected not in given_names:
                     spelling[inflected] = spelling[folded]
-        marks = [
-            replace(mark, lemma=spelling[term_key(mark.lemma or by_form[form])])
-            for mark, form in zip(self.marks, self.forms)
-        ]
+        marks = []
+        for mark, span, form in zip(self.marks, self.spans, self.forms):
+            lemma = spelling[term_key(mark.lemma or by_form[form])]
+            # Where a glossary has both "Ca" and "CA", the spelling decides.
+            written = (term_identity(one) for one in (mark.lemma or "", span.text, span.text[:-1]))
+            exact = (terms[one] for one in written if one in terms)
+            lemma = next((one for one in exact if term_key(one) == term_key(lemma)), lemma)
+            marks.append(replace(mark, lemma=lemma))
         return replace(self, marks=marks)
 
     def contexts(self, encoder: Encoder | None) -> Contexts:

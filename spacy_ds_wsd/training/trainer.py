@@ -98,7 +98,11 @@ class Trainer:
             for form, lemma, pos in seen
             if lemma in inventory.index
         ]
-        spellings = filter(None, (labelled.spellings[row] for row in rows.tolist()))
+        spellings = [
+            (labelled.spellings[row], inventory.index[lemma])
+            for row, (_, lemma, _) in zip(rows.tolist(), seen)
+            if labelled.spellings[row] and lemma in inventory.index
+        ]
         return learn_terms(
             Glossary(inventory, self.terms),
             known,
@@ -194,7 +198,7 @@ class Trainer:
         for batch in minibatch(docs, SIFTED_DOCS):
             tokens = Tokens(batch, finder.attrs)
             kept += [batch[at] for at in np.unique(tokens.by_doc.rows[finder.find(tokens).starts])]
-        tokens, found = found_in(finder, Tokens(kept, (*finder.attrs, *self.attrs)))
+        tokens, (found,) = found_in([finder], Tokens(kept, (*finder.attrs, *self.attrs)))
         if not len(found):
             warnings.warn("The unlabelled text has none of the terms.", WsdWarning, stacklevel=2)
         return Contexts(

@@ -76,7 +76,9 @@ def _assumed_shares(finder: Terms, training: Training, in_field: Bools) -> Float
     everyday = one_word & ~short
     if training.english:
         everyday = np.array([vocabulary().is_everyday(name) for name in names])
-        everyday &= [name.lower() not in finder.capitals for name in names]
+        everyday &= [
+            at not in finder.capitals.get(name.lower(), ()) for at, name in enumerate(names)
+        ]
     listed = frames.sum(np.array([name != IGNORANCE for name in inventory.senses]) * 1)
     shares = np.select(
         [in_field, np.array([name in training.rest for name in names]), everyday | short],

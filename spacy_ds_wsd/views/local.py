@@ -61,11 +61,16 @@ class Patterns(View):
         strings = contexts.tokens.docs[contexts.docs[0]].vocab.strings
         column = contexts.tokens.column(self.attr)
         places = contexts.around(self.width)[0]
-        texts = ["∅" if place < 0 else strings[int(column[place])] for place in places]
+        texts = ["" if place < 0 else strings[int(column[place])] for place in places]
 
         def phrase(pattern: tuple[int, ...]) -> str:
+            """Nothing, if all that it adds to the target is punctuation or the document's edge."""
+            others = "".join(texts[at + self.width] for at in pattern if at or len(pattern) == 1)
+            if not any(map(str.isalnum, others)):
+                return ""
             if len(pattern) == 1:
                 return f"{texts[pattern[0] + self.width]} ({pattern[0]:+d})"
-            return " ".join(texts[at + self.width] for at in pattern)
+            return " ".join(texts[at + self.width] for at in pattern).strip()
 
-        return dict(zip(self(contexts).keys.tolist(), map(phrase, self.patterns)))
+        phrases = zip(self(contexts).keys.tolist(), map(phrase, self.patterns))
+        return {key: text for key, text in phrases if text}

@@ -119,7 +119,7 @@ def find_occurrences(
             warnings.warn(message, WsdWarning, stacklevel=2)
             break
         docs = list(upstream.read(record.text for record in batch))
-        tokens, targets = found_in(finder, Tokens(docs, (IDX, LENGTH, *finder.attrs)))
+        tokens, (targets,) = found_in([finder], Tokens(docs, (IDX, LENGTH, *finder.attrs)))
         offsets, lasts = tokens.column(IDX), targets.ends - 1
         columns = (
             tokens.by_doc.rows[targets.starts],

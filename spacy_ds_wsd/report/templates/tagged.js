@@ -63,7 +63,7 @@ function show(index) {
   const why = element("p", target.level, target.why);
   why.id = "why";
   fill(byId("evidence"),
-    element("h2", "", isolated(target.word), " → ", isolated(target.label ?? "no answer")),
+    element("h2", "", isolated(target.word), target.exact ? " → " : " → a kind of ", isolated(target.label ?? "no answer")),
     target.synonyms.length > 0 && element("p", "soft", `Also: ${target.synonyms.join(", ")}`),
     why,
     element("h3", "", "How likely each sense is"),

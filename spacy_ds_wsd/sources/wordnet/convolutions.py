@@ -8,7 +8,6 @@ from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from spacy.attrs import LOWER
 
 from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.ragged import Ragged
@@ -36,7 +35,7 @@ class ConvolutionNetwork(Network):
 
     def queries(self, page: Page, firsts: Ints, lasts: Ints) -> Floats:
         weights, sentences = self.weights, page.sentences
-        rows = self.index(hash_keys(page.tokens.column(LOWER)[page.positions]))
+        rows = self.index(hash_keys(page.words))
         # Zeros lie around each section, so that no convolution sees into another.
         places = np.arange(len(rows)) + max(DILATIONS) * (page.sections.rows + 1)
         states = np.zeros((places[-1] + max(DILATIONS) + 1, self.words.shape[1]), np.float32)

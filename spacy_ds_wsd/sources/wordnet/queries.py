@@ -5,22 +5,26 @@ Their dot product is the sense's support. It is trained as the log odds against 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from spacy.attrs import LOWER
+from spacy.attrs import IS_ALPHA, IS_STOP, LOWER
+from spacy.strings import StringStore
 
 from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.ragged import Ragged
+from ...predictors.base import ELSEWHERE
 from ...predictors.vectors import SenseVectors
 from ...views.contexts import Contexts
 from ...views.tokens import Tokens
 from ...views.word_sets import WordSet
 
-# Sense `i` has the vector `senses[rows[i]] * senses_scale`.
+# Sense `i` has the vector `senses[rows[i]] * senses_scale`, and the bias `senses_bias[rows[i]]`.
 SHAPES = {
     "rows": "senses < vectors",
     "senses": "vectors width",
     "senses_scale": "1",
+    "senses_bias": "vectors",
     "mentions": "1",
 }
 # A longer sentence is cut. So is a longer document, into sections that are read apart.
@@ -67,10 +71,10 @@ def _between(bounds: Ints) -> Ragged:
 
 @dataclass(frozen=True)
 class Page:
-    """Whole sections, end to end. A *place* is an index into `positions`."""
+    """Whole sections, end to end. A *place* is an index into `words`, which are in lower case."""
 
-    tokens: Tokens
-    positions: Ints
+    words: Ints
+    strings: StringStore
     sentences: Ragged
     sections: Ragged
 
@@ -90,22 +94,52 @@ class Network:
         raise NotImplementedError
 
     def predictor(self) -> SenseVectors:
-        vectors, scale, rows = (self.arrays[name] for name in ("senses", "senses_scale", "rows"))
-        return SenseVectors(self.read, vectors, 1.0, scale, rows=rows, word_clues=self._clues)
+        names = "senses", "senses_scale", "senses_bias", "rows"
+        vectors, scale, bias, rows = (self.arrays[name] for name in names)
+        return SenseVectors(self.read, vectors, 1.0, scale, bias, rows, word_clues=self._clues)
 
-    def read(self, contexts: Contexts, *, alone: bool = False) -> Floats:
-        """Each target's query. alone: without the word's other mentions."""
+    def read(self, contexts: Contexts) -> Floats:
+        """Each target's query."""
         queries = np.empty((len(contexts), self.arrays["senses"].shape[1]), dtype=np.float32)
         for page, rows, firsts, lasts in _pages(contexts):
-            queries[rows] = self._with_mentions(page, firsts, lasts, 0 if alone else self.mentions)
+            queries[rows] = self._with_mentions(page, firsts, lasts, self.mentions)
         return queries
 
     def _clues(self, senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:
-        own, whole = (senses.support(contexts, self.read(contexts, alone=a)) for a in (True, False))
-        return {"its context": own, "other mentions": whole - own}
+        """By occlusion: what each content word of the sentence adds, as masking it shows."""
+        tokens, start = contexts.tokens, contexts.starts.item()
+        sentences = tokens.derived(Outline.of).sentences
+        sentence = sentences.row(sentences.rows[start])
+        # A sentence's targets are explained one after the other, and share its readings.
+        latest = tokens.derived(self._latest)
+        if latest.get("sentence") != sentence:
+            latest |= {"sentence": sentence, "masked": self._masked(tokens, sentence)}
+        masks, queries = latest["masked"]
+        own = slice(start - sentence.start, contexts.ends.item() - sentence.start)
+        whole, *others = (senses.support(contexts, one[own].mean(axis=0)[None]) for one in queries)
+        clues = {ELSEWHERE: senses.support(contexts, self.read(contexts)) - whole}
+        for place, without in zip(masks.tolist(), others):
+            if not own.start <= place < own.stop:
+                word = tokens.text(sentence.start + place, LOWER)
+                clues[word] = clues.get(word, 0) + whole - without
+        return clues
+
+    def _latest(self, _: Tokens) -> dict[str, Any]:
+        return {}
+
+    def _masked(self, tokens: Tokens, sentence: slice) -> tuple[Ints, Floats]:
+        """The places of its content words; and the queries of all its words, as it is and with
+        each of those masked: (1 + masks, words, width)."""
+        content = (tokens.column(IS_ALPHA)[sentence] != 0) & (tokens.column(IS_STOP)[sentence] == 0)
+        masks = content.nonzero()[0]
+        copies = np.tile(tokens.column(LOWER)[sentence], (1 + len(masks), 1))
+        copies[1 + np.arange(len(masks)), masks] = 0
+        layout, places = Ragged(np.full(len(copies), len(content))), np.arange(copies.size)
+        page = Page(copies.ravel(), tokens.docs[0].vocab.strings, layout, layout)
+        return masks, self.queries(page, places, places).reshape(*copies.shape, -1)
 
     def _with_mentions(self, page: Page, firsts: Ints, lasts: Ints, weight: float) -> Floats:
-        keys = page.tokens.column(LOWER)[page.positions] + page.sections.rows.astype(np.uint64)
+        keys = page.words + page.sections.rows.astype(np.uint64)
         order = keys.argsort(kind="stable")
         ranked, wanted = keys[order], keys[firsts]
         lows = ranked.searchsorted(wanted)
@@ -134,7 +168,11 @@ def _pages(contexts: Contexts) -> Iterator[tuple[Page, Ints, Ints, Ints]]:
     tokens, starts = contexts.tokens, contexts.starts
     if not len(contexts):
         return
-    outline = tokens.derived(Outline.of)
+    outline, words, strings = (
+        tokens.derived(Outline.of),
+        tokens.column(LOWER),
+        tokens.docs[0].vocab.strings,
+    )
     sections, sentences = outline.sections, outline.sentences
     homes = sections.offsets.searchsorted(starts, "right") - 1
     # An expression that holds a full stop is read as far as that.
@@ -142,7 +180,7 @@ def _pages(contexts: Contexts) -> Iterator[tuple[Page, Ints, Ints, Ints]]:
     lasts = np.minimum(contexts.ends, limits) - 1
     if len(sections) == 1:
         yield (
-            Page(tokens, np.arange(len(tokens)), sentences, sections),
+            Page(words, strings, sentences, sections),
             np.arange(len(starts)),
             starts,
             lasts,
@@ -155,4 +193,4 @@ def _pages(contexts: Contexts) -> Iterator[tuple[Page, Ints, Ints, Ints]]:
         inner = sentences.sizes[np.unique(sentences.rows[positions])]
         rows = ((homes >= some[0]) & (homes <= some[-1])).nonzero()[0]
         places = positions.searchsorted(starts[rows]), positions.searchsorted(lasts[rows])
-        yield Page(tokens, positions, Ragged(inner), layout), rows, *places
+        yield Page(words[positions], strings, Ragged(inner), layout), rows, *places

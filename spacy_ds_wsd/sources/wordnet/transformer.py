@@ -11,7 +11,6 @@ from itertools import chain, pairwise
 from typing import ClassVar
 
 import numpy as np
-from spacy.attrs import LOWER
 
 from ...evidence.arrays import Arrays, Floats, Ints
 from ...evidence.shapes import Shapes
@@ -75,15 +74,13 @@ class TransformerNetwork(Network):
 
     def queries(self, page: Page, firsts: Ints, lasts: Ints) -> Floats:
         session, bounds = self.session, _window_bounds(page)
-        words, homes = (
-            page.tokens.column(LOWER)[page.positions],
-            bounds.searchsorted(firsts, "right") - 1,
-        )
+        homes = bounds.searchsorted(firsts, "right") - 1
         result = np.empty((len(firsts), self.arrays["senses"].shape[1]), dtype=np.float32)
         for window in np.unique(homes).tolist():
             start, end = bounds[window : window + 2]
-            strings = page.tokens.token(page.positions[start]).vocab.strings
-            offsets, sums = session.read([strings[word] for word in words[start:end].tolist()])
+            offsets, sums = session.read(
+                [page.strings[one] for one in page.words[start:end].tolist()]
+            )
             rows = (homes == window).nonzero()[0]
             lows, highs = offsets[firsts[rows] - start], offsets[lasts[rows] + 1 - start]
             result[rows] = (sums[highs] - sums[lows]) / np.maximum(highs - lows, 1)[:, None]

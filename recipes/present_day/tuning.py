@@ -1,0 +1,101 @@
+"""Choose how much each term of a present-day sense's score counts, and write `weights.json`.
+
+This is a conditional logit on `mentions.jsonl`: model-labelled words of development text, each with
+the lexicon's senses that it has. None means that it has another of WordNet's.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from benchmarks.common import run
+from spacy_ds_wsd.evidence.arrays import Bools, Floats
+from spacy_ds_wsd.evidence.ragged import Ragged
+from spacy_ds_wsd.pipeline.bundled import bundled_model, wordnet_model
+from spacy_ds_wsd.sources.wordnet.frequency import Fields
+
+from .build import NETWORKS, WEIGHTS, boost_of, by_entry, kind_of
+from .centroids import TERMS, contexts_of, terms_of
+from .lexicon_files import read_senses
+from .real_text import labelled_texts
+
+HERE = Path(__file__).parent
+KINDS, PENALTY = ("new", "listed"), 0.5
+
+
+def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools) -> Floats:
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        probs = frames.softmax(fixed + features @ weights)
+        total = frames.sum(probs * right)
+        slope = features.T @ (probs - probs * right / frames.spread(total)) + PENALTY * weights
+        return PENALTY * weights @ weights / 2 - np.log(total).sum(), slope
+
+    weights = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x
+    best = frames.starts + frames.argmax(fixed + features @ weights)
+    print(f"{right[best].mean():.1%} of {len(frames)} mentions are right")
+    return weights.round(2)
+
+
+def main(real_text: Path, text: Path) -> None:
+    """The folders of the real text and of Wikipedia. Build the lexicon before this, and after."""
+    entries, lines = by_entry(read_senses()), (HERE / "mentions.jsonl").read_text("utf-8")
+    labels = [
+        one
+        for one in map(json.loads, lines.splitlines())
+        if f"{one['lemma']}.{one['pos']}" in entries
+    ]
+    names = [f"{one['lemma']}.{one['pos']}" for one in labels]
+    texts = labelled_texts(labels, "dev", real_text, text)
+    model, plain = bundled_model("accurate"), wordnet_model("accurate")
+    inventory, arrays = model.ensemble.inventory, model.ensemble.arrays
+    contexts = contexts_of(model, [(texts[one["url"]], one["start"], one["end"]) for one in labels])
+    contexts = contexts.with_lemmas(inventory, np.array([inventory.index[one] for one in names]))
+    frames, groups = contexts.frames, inventory.groups[contexts.lemmas]
+    cells = [(row, inventory.senses[sense]) for row, sense in zip(frames.rows, contexts.senses)]
+    senses = [
+        next((one for one in entries[names[row]] if one.synset == name), None)
+        for row, name in cells
+    ]
+    right = np.array(
+        [
+            name in labels[row]["senses"] if labels[row]["senses"] else sense is None
+            for (row, name), sense in zip(cells, senses)
+        ]
+    )
+    kept, flat = frames.take(np.flatnonzero(frames.max(right)))
+    fields = Fields({k.rpartition("/")[2]: v for k, v in arrays.items() if "/frequency/" in k})
+    in_field, boosts = fields.of_senses(contexts), list(WEIGHTS["boosts"])
+    frequency, collocations, *networks = model.ensemble.predictors
+    prior = frequency.score(contexts).values - fields(contexts)
+    # `fast` has the first network. In `accurate`, the second is fitted beside it.
+    weights, earlier = {}, np.zeros(frames.total)
+    for name, network, owner in zip(NETWORKS, networks, ("fast", "accurate")):
+        trust = frames.spread(bundled_model(owner).ensemble.arrays["learned/trust"][groups].T)
+        terms = terms_of(plain, name, {one: entries[one] for one in names})
+        queries = np.pad(network.queries(contexts), ((0, 0), (0, 1)), constant_values=1)
+        support = network.support(contexts, queries[:, :-1])
+        features = np.zeros((frames.total, len(KINDS), len(TERMS)))
+        boosted = np.zeros((frames.total, len(boosts)))
+        for cell, sense in ((cell, sense) for cell, sense in enumerate(senses) if sense):
+            support[cell], *values = terms[sense] @ queries[frames.rows[cell]]
+            features[cell, KINDS.index(kind_of(sense))] = values
+            boosted[cell, boosts.index(boost_of(sense))] = in_field[cell]
+        features = features.reshape(frames.total, -1)
+        fixed = trust[0] * prior + trust[1] * collocations.score(contexts).values
+        fixed += trust[-1] * support + trust[2] * earlier
+        table = np.hstack([trust[-1, :, None] * features, boosted])
+        if weights:
+            fixed, table = fixed + boosted @ [*weights["boosts"].values()], table[:, : -len(boosts)]
+        own, rest = np.split(
+            fitted(kept, fixed[flat], table[flat], right[flat]), [features.shape[1]]
+        )
+        weights.setdefault("boosts", dict(zip(boosts, rest.tolist())))
+        weights[name] = dict(zip(KINDS, own.reshape(len(KINDS), -1).tolist()))
+        earlier = support + features @ own
+    (HERE / "weights.json").write_text(json.dumps(weights) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    run(main)

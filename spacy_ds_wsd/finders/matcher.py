@@ -1,0 +1,112 @@
+"""Matching a lexicon's spellings, of one word or several, against a whole batch at once.
+
+The spellings are a trie, stored as the sorted hashes of all their beginnings.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.strings import get_string_id
+
+from ..evidence.arrays import Bools, Ints
+from ..learn.index import KeyIndex
+from ..views.features import GOLDEN_64
+from ..views.tokens import Tokens
+from .words import Flag, Words
+
+# Keys keep their top 48 bits, which compress better, and still never collide in practice.
+_KEPT_BITS = 2**64 - 2**16
+
+
+class Matches(NamedTuple):
+    """Match `i` runs from word `firsts[i]` to word `lasts[i]`. The shorter come first."""
+
+    firsts: Ints
+    lasts: Ints
+    rows: Ints
+
+
+def spelling_key(words: Iterable[str]) -> int:
+    key = 0
+    for word in words:
+        key = (key + get_string_id(word)) * int(GOLDEN_64) & _KEPT_BITS
+    return key
+
+
+def extended(keys: Ints | int, ids: Ints) -> Ints:
+    """One step of `spelling_key`, for many spellings."""
+    return (keys + ids) * GOLDEN_64 & np.uint64(_KEPT_BITS)
+
+
+class Matcher:
+    """Each row is a spelling, or a part of one. One more row, the last, stands for all others.
+
+    continues: whether a longer spelling starts with it. listed: whether it is a whole spelling.
+    """
+
+    def __init__(self, keys: Ints, continues: Bools, listed: Bools) -> None:
+        self.keys, self.continues, self.listed = keys, continues, listed
+        self.index = KeyIndex(keys)
+
+    @classmethod
+    def of(cls, spellings: Sequence[Sequence[str]]) -> tuple["Matcher", Ints]:
+        """Also gives each spelling's row."""
+        long = [words for words in spellings if len(words) > 1]
+        parts = (
+            spellings,
+            [words[:size] for words in long for size in range(1, len(words))],
+            [(word,) for words in long for word in words[1:]],
+        )
+        wholes, beginnings, inner = (
+            np.fromiter(map(spelling_key, one), np.uint64) for one in parts
+        )
+        keys = np.unique(np.concatenate([wholes, beginnings, inner]))
+        continues, listed = (np.append(np.isin(keys, one), False) for one in (beginnings, wholes))
+        return cls(keys, continues, listed), keys.searchsorted(wholes)
+
+    def knows(self, word: int) -> bool:
+        """By the word's id."""
+        return self.index(extended(0, np.array([word], np.uint64))).item() < self.index.missing
+
+    def __call__(self, tokens: Tokens, words: Words, ids: Ints) -> Matches:
+        """ids: (words, alternatives), the columns of `words.ids` that are to be tried."""
+        closes, docs = words.have(Flag.CLOSES), np.append(tokens.by_doc.rows.take(words.starts), -1)
+        firsts = lasts = words.have(Flag.OPENS).nonzero()[0]
+        keys: Ints = np.zeros(len(firsts), dtype=np.uint64)
+        found = [np.empty((3, 0), dtype=np.intp)]
+        while len(firsts):
+            options = ids.take(lasts, axis=0)
+            if ids.shape[1] > 1:
+                paths = options.nonzero()
+                options, (firsts, lasts, keys) = (
+                    options[paths],
+                    (firsts[paths[0]], lasts[paths[0]], keys[paths[0]]),
+                )
+            keys = extended(keys, options.ravel())
+            rows = self.index(keys)
+            whole = self.listed.take(rows) & closes.take(lasts)
+            found.append(np.array([firsts, lasts, rows]).compress(whole, axis=1))
+            alive = (
+                self.continues.take(rows) & (docs.take(lasts + 1) == docs.take(lasts))
+            ).nonzero()[0]
+            firsts, lasts, keys = firsts.take(alive), lasts.take(alive) + 1, keys.take(alive)
+        return Matches(*np.concatenate(found, axis=1))
+
+
+def first_come(starts: Ints, ends: Ints, order: Ints) -> Ints:
+    """Of the spans in this order, those that overlap none that is kept before them."""
+    taken: set[int] = set()
+    kept = []
+    for one, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist()):
+        if taken.isdisjoint(span := range(start, end)):
+            taken.update(span)
+            kept.append(one)
+    return np.array(kept, dtype=np.intp)
+
+
+def leftmost_longest(starts: Ints, ends: Ints) -> Ints:
+    """Spans that do not overlap, in order."""
+    order = np.lexsort((-ends, starts))
+    clear = (starts[order[1:]] >= ends[order[:-1]]).all()
+    return order if clear else first_come(starts, ends, order)
