@@ -214,14 +214,15 @@ def fit(
             tokens = Tokens(docs, finder.attrs)
             yield finder.recased(tokens.changed(np.arange(len(tokens)), dict.fromkeys(hidden, 0)))
 
+    by_entry = finder.expressions.parts, finder.expressions.present_day
     unfitted = {"keys": np.empty(0, np.uint32), "weights": np.zeros(1)}
     arrays = prefixed("expressions", unfitted | {"traits": traits_of(lexicon)})
     arrays |= prefixed("names", unfitted | bare)
-    finder.expressions = ExpressionGuesser(arrays, finder.inventory.groups)
+    finder.expressions = ExpressionGuesser(arrays, *by_entry)
     finder.names = NameGuesser(under("names", finder.state()[1]), arrays, finder.spellings)
     examples = (expression_examples(finder, tokens, gold, counts) for tokens in views())
     arrays |= prefixed("expressions", fitted(examples, EXPRESSIONS_STRENGTH))
-    finder.expressions = ExpressionGuesser(arrays, finder.inventory.groups)
+    finder.expressions = ExpressionGuesser(arrays, *by_entry)
     examples = (name_examples(finder, tokens, gold, roles) for tokens in views())
     return arrays | prefixed("names", fitted(examples, NAMES_STRENGTH))
 

@@ -15,7 +15,6 @@ from scipy.special import logsumexp, softmax
 
 from spacy_ds_wsd.evidence.arrays import Floats
 from spacy_ds_wsd.evidence.ragged import Ragged
-from spacy_ds_wsd.lexicon.keys import entry_name
 from spacy_ds_wsd.model.model import Model
 from spacy_ds_wsd.predictors.vectors import SenseVectors
 from spacy_ds_wsd.views.contexts import Contexts
@@ -42,16 +41,15 @@ Example = tuple[str, int, int]
 
 @cache
 def written_examples() -> dict[str, list[Example]]:
-    """The sentences of `corpus/`, by entry and by part of speech."""
-    examples, entry = defaultdict(list), ""
+    """The sentences of `corpus/`, by part of speech."""
+    examples, part = defaultdict(list), ""
     for path in sorted(corpus.FOLDER.glob("*.txt")):
         for line in map(str.strip, path.read_text("utf-8-sig").split("\n")):
             if header := corpus.HEADER.fullmatch(line):
-                entry = entry_name(*header.groups())
+                part = header[2]
             elif found := corpus.SENTENCE.fullmatch(line):
                 example = "".join(found.groups()[1:]), len(found[2]), len(found[2] + found[3])
-                examples[entry].append(example)
-                examples[entry[-1]].append(example)
+                examples[part].append(example)
     return examples
 
 
@@ -90,9 +88,8 @@ def terms_of(
     assert isinstance(network, SenseVectors) and network.rows is not None
     groups = [
         group
-        for entry, senses in entries.items()
-        for own in [written_examples().get(entry, [])]
-        for group in (background(senses), own, *(sense.examples for sense in senses))
+        for senses in entries.values()
+        for group in (background(senses), *(sense.examples for sense in senses))
     ]
     queries = queries_of(model, network, [example for group in groups for example in group])
     parts = iter(np.split(queries, Ragged(np.array([*map(len, groups)])).offsets[1:-1]))
@@ -103,23 +100,22 @@ def terms_of(
         )
         vectors = network.vectors[network.rows[listed]] * network.scales
         prior = PRIOR_WEIGHT * ensemble.arrays["sources/frequency/scores"][listed]
-        usual, in_wordnet = next(parts), next(parts)
+        usual = next(parts)
         for sense, examples in zip(senses, parts):
-            # WordNet's own examples may be of a listed sense, so they are no contrast to that.
-            centre = (usual if sense.listed else np.vstack([usual, in_wordnet])).mean(axis=0)
-            terms[sense] = table = _centroid_terms(sense, examples, centre, usual)
+            terms[sense] = table = _centroid_terms(sense, examples, usual)
             if sense.listed:
                 table[0, :-1] = vectors[inventory.senses[listed].index(sense.synset)]
             elif len(vectors):
                 scores = examples @ vectors.T + prior
                 rival = softmax(scores, axis=1).mean(axis=0) @ vectors
                 level = logsumexp(usual @ vectors.T + prior, axis=1).mean()
-                table[3] = *rival, -rival @ centre
+                table[3] = *rival, -rival @ usual.mean(axis=0)
                 table[[0, 4, 5], -1] = level, logsumexp(scores, axis=1).mean() - level, level
     return terms
 
 
-def _centroid_terms(sense: WrittenSense, examples: Floats, centre: Floats, usual: Floats) -> Floats:
+def _centroid_terms(sense: WrittenSense, examples: Floats, usual: Floats) -> Floats:
+    centre = usual.mean(axis=0)
     table = np.zeros((1 + len(TERMS), len(centre) + 1))
     step, spread = examples.mean(axis=0) - centre, np.sqrt(usual.var(axis=0).mean())
     direction = step / np.linalg.norm(step) / spread

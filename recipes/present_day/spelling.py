@@ -41,7 +41,9 @@ def spelling_arrays(
             entry, part, cased = entries[sense.entry], PARTS.index(sense.part), sense.is_cased
             if not shares:
                 kinds[row] = kind_of([], part, form != words_of(sense.word))
-                habits[row] = Habit.ALWAYS if cased else Habit.SELDOM
+                habits[row] = Habit.UNSEEN if cased else Habit.SELDOM
+            if cased and not Habit.UNSEEN < habits[row] < Habit.MOSTLY:
+                habits[row] = Habit.FAMOUS  # its capitals are no sign of some other name
             # A new entry starts level with all the others of its part of speech together.
             shares.setdefault(entry, 1.0)
             kinds[row] |= (1 << part) & Kind.ALLOWED

@@ -1,28 +1,57 @@
 """Choose how much each term of a present-day sense's score counts, and write `weights.json`.
 
 This is a conditional logit on `mentions.jsonl`: model-labelled words of development text, each with
-the lexicon's senses that it has. None means that it has another of WordNet's.
+the lexicon's senses that it has. None means that it has another of WordNet's. Single sentences are
+added, since they have less of a field to go by.
 """
 
 import json
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.common import run
+from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.evidence.arrays import Bools, Floats
 from spacy_ds_wsd.evidence.ragged import Ragged
+from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.pipeline.bundled import bundled_model, wordnet_model
 from spacy_ds_wsd.sources.wordnet.frequency import Fields
 
 from .build import NETWORKS, WEIGHTS, boost_of, by_entry, kind_of
 from .centroids import TERMS, contexts_of, terms_of
-from .lexicon_files import read_senses
+from .lexicon_files import WrittenSense, read_senses
 from .real_text import labelled_texts
 
 HERE = Path(__file__).parent
 KINDS, PENALTY = ("new", "listed"), 0.5
+
+
+def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
+    """Labelled alike: a sense's last example, and one of WordNet's for the same word."""
+    wordnet, labels = WordNet(open_corpus(fetch_corpus("wordnet"))), []
+    for sense in random.Random(0).sample(
+        [one for one in senses if not one.listed], len(senses) // 2
+    ):
+        lemma, word = sense.entry[:-2], re.compile(rf"\b{re.escape(sense.word)}\b")
+        others = [
+            ((text, *found.span()), synset.name)
+            for synset in (
+                wordnet.synsets[one.synset] for one in wordnet.senses.get((lemma, sense.part), ())
+            )
+            for text in synset.examples
+            if (found := word.search(text))
+        ]
+        for example, name in ((sense.examples[-1], sense.synset), others[0]) if others else ():
+            place = dict(zip(("text", "start", "end"), example))
+            labels.append({**place, "lemma": lemma, "pos": sense.part, "senses": [name]})
+    return labels
 
 
 def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools) -> Floats:
@@ -40,17 +69,16 @@ def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools) -> Flo
 
 def main(real_text: Path, text: Path) -> None:
     """The folders of the real text and of Wikipedia. Build the lexicon before this, and after."""
-    entries, lines = by_entry(read_senses()), (HERE / "mentions.jsonl").read_text("utf-8")
-    labels = [
-        one
-        for one in map(json.loads, lines.splitlines())
-        if f"{one['lemma']}.{one['pos']}" in entries
-    ]
-    names = [f"{one['lemma']}.{one['pos']}" for one in labels]
+    every = read_senses()
+    entries = by_entry([replace(one, examples=one.examples[:-1]) for one in every])
+    labels = [*map(json.loads, (HERE / "mentions.jsonl").read_text("utf-8").splitlines())]
     texts = labelled_texts(labels, "dev", real_text, text)
+    labels = [one | {"text": texts[one["url"]]} for one in labels] + sentences(every)
+    labels = [one for one in labels if f"{one['lemma']}.{one['pos']}" in entries]
+    names = [f"{one['lemma']}.{one['pos']}" for one in labels]
     model, plain = bundled_model("accurate"), wordnet_model("accurate")
     inventory, arrays = model.ensemble.inventory, model.ensemble.arrays
-    contexts = contexts_of(model, [(texts[one["url"]], one["start"], one["end"]) for one in labels])
+    contexts = contexts_of(model, [(one["text"], one["start"], one["end"]) for one in labels])
     contexts = contexts.with_lemmas(inventory, np.array([inventory.index[one] for one in names]))
     frames, groups = contexts.frames, inventory.groups[contexts.lemmas]
     cells = [(row, inventory.senses[sense]) for row, sense in zip(frames.rows, contexts.senses)]

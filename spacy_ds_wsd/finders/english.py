@@ -115,7 +115,9 @@ class EnglishFinder(Finder):
         self.parents = {sense: inventory.senses[sense] for sense in self._added}
         self.spellings = Spellings(under("spellings", arrays))
         self.guesser = ClassGuesser(under("classes", arrays))
-        self.expressions = ExpressionGuesser(fitted_arrays(), inventory.groups)
+        present_day = np.zeros(len(inventory.lemmas), dtype=bool)
+        present_day[inventory.frames.rows[list(self._added)]] = True
+        self.expressions = ExpressionGuesser(fitted_arrays(), inventory.groups, present_day)
         self.names = NameGuesser(under("names", arrays), fitted_arrays(), self.spellings)
         self._parts = inventory.groups[self.spellings.entries]
 

@@ -9,7 +9,7 @@ from enum import IntFlag
 import numpy as np
 from spacy.attrs import DEP, HEAD, IS_ALPHA, IS_STOP, LOWER, POS
 
-from ..evidence.arrays import Arrays, Floats, Ints, under
+from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
 from ..evidence.ragged import Ragged
 from ..views.casing import Casing
 from ..views.contexts import OUTSIDE
@@ -62,6 +62,8 @@ FEATURES = (
     "part first_relation last_relation",
     "part heads_outside first_stop last_stop",
 )
+# SemCor has none of today's terms, such as "pull request", so they get these further log odds.
+PRESENT_DAY_TERM = 2.5
 _HYPHENS = WordSet(" ".join(HYPHENS))
 _OBJECT_OPENERS = WordSet(
     "a an the my your his her its our their this that these those some any each every no another "
@@ -70,14 +72,22 @@ _OBJECT_OPENERS = WordSet(
 
 
 class ExpressionGuesser:
-    """arrays: the classifier's, and the `traits` of WordNet's entries and then of all others."""
+    """arrays: the classifier's, and the `traits` of WordNet's entries and then of all others.
 
-    def __init__(self, arrays: Arrays, parts: Ints) -> None:
+    parts, present_day: each entry's part of speech, and whether it has a sense that WordNet lacks.
+    """
+
+    def __init__(self, arrays: Arrays, parts: Ints, present_day: Bools) -> None:
         own = under("expressions", arrays)
-        self.classifier, self.traits, self.parts = Classifier(FEATURES, own), own["traits"], parts
+        self.classifier, self.traits = Classifier(FEATURES, own), own["traits"]
+        self.parts, self.present_day = parts, present_day
 
     def __call__(self, tokens: Tokens, classes: Ints, readings: Ints) -> Floats:
-        return np.exp(self.classifier(self.columns(tokens, classes, readings)))
+        """The odds that each reading is meant."""
+        columns = self.columns(tokens, classes, readings)
+        phrasal = (columns["first_stop"] | columns["last_stop"] != 0) & ~columns["hyphen"]
+        term = self.present_day.take(readings[2]) & ~phrasal
+        return np.exp(self.classifier(columns) + PRESENT_DAY_TERM * term)
 
     def columns(self, tokens: Tokens, classes: Ints, readings: Ints) -> Arrays:
         """classes: each token's likeliest. readings: (3, readings) starts, ends and entries."""
