@@ -17,6 +17,7 @@ from .words import Flag, Words
 
 # Keys keep their top 48 bits, which compress better, and still never collide in practice.
 _KEPT_BITS = 2**64 - 2**16
+_KEPT_MASK = np.uint64(_KEPT_BITS)
 
 
 class Matches(NamedTuple):
@@ -36,7 +37,7 @@ def spelling_key(words: Iterable[str]) -> int:
 
 def extended(keys: Ints | int, ids: Ints) -> Ints:
     """One step of `spelling_key`, for many spellings."""
-    return (keys + ids) * GOLDEN_64 & np.uint64(_KEPT_BITS)
+    return (keys + ids) * GOLDEN_64 & _KEPT_MASK
 
 
 class Matcher:
@@ -71,27 +72,24 @@ class Matcher:
 
     def __call__(self, tokens: Tokens, words: Words, ids: Ints) -> Matches:
         """ids: (words, alternatives), the columns of `words.ids` that are to be tried."""
-        closes, docs = words.have(Flag.CLOSES), np.append(tokens.by_doc.rows.take(words.starts), -1)
+        closes, docs = words.have(Flag.CLOSES), tokens.by_doc.rows.take(words.starts)
+        goes_on = np.zeros(len(docs), dtype=bool)
+        np.equal(docs[1:], docs[:-1], out=goes_on[:-1])
         firsts = lasts = words.have(Flag.OPENS).nonzero()[0]
         keys: Ints = np.zeros(len(firsts), dtype=np.uint64)
-        found = [np.empty((3, 0), dtype=np.intp)]
-        while len(firsts):
+        found = []
+        while True:
             options = ids.take(lasts, axis=0)
-            if ids.shape[1] > 1:
-                paths = options.nonzero()
-                options, (firsts, lasts, keys) = (
-                    options[paths],
-                    (firsts[paths[0]], lasts[paths[0]], keys[paths[0]]),
-                )
-            keys = extended(keys, options.ravel())
-            rows = self.index(keys)
+            if ids.shape[1] > 1:  # each alternative is a path of its own
+                paths, slots = options.nonzero()
+                firsts, lasts, keys = firsts[paths], lasts[paths], keys[paths]
+                options = options[paths, slots]
+            rows = self.index(keys := extended(keys, options.ravel()))
             whole = self.listed.take(rows) & closes.take(lasts)
             found.append(np.array([firsts, lasts, rows]).compress(whole, axis=1))
-            alive = (
-                self.continues.take(rows) & (docs.take(lasts + 1) == docs.take(lasts))
-            ).nonzero()[0]
+            if not len(alive := (self.continues.take(rows) & goes_on.take(lasts)).nonzero()[0]):
+                return Matches(*np.concatenate(found, axis=1))
             firsts, lasts, keys = firsts.take(alive), lasts.take(alive) + 1, keys.take(alive)
-        return Matches(*np.concatenate(found, axis=1))
 
 
 def first_come(starts: Ints, ends: Ints, order: Ints) -> Ints:

@@ -69,6 +69,7 @@ FEATURES = (
     "opens capital_elsewhere listing",
 )
 COUNTABLE, TODAYS_NAME = 8, 16
+_INFLECTED_VERB = Kind.INFLECTED.value | 1 << VERB
 _AUXILIARIES = WordSet("will would can could should must may might is was has had did does 's ’s")
 # In spaCy's ENT_IOB, a token that continues an entity.
 _INSIDE = 1
@@ -174,8 +175,9 @@ class NameGuesser:
     def _before_verb(self, tokens: Tokens, ends: Ints) -> Bools:
         """Whether the next word may be a finite verb, whose subject the span then is."""
         kinds = self.spellings.kinds.take(self.spellings(tokens).singles.take(ends, mode="clip"))
-        finite = kinds & (Kind.INFLECTED | 1 << VERB).value == (Kind.INFLECTED | 1 << VERB).value
-        return finite | _AUXILIARIES.holds(tokens.column(LOWER).take(ends, mode="clip"))
+        return (kinds & _INFLECTED_VERB == _INFLECTED_VERB) | _AUXILIARIES.holds(
+            tokens.column(LOWER).take(ends, mode="clip")
+        )
 
     def _bare(self, tokens: Tokens, positions: Ints) -> Ints:
         keys = hash_keys(tokens.column(LOWER).take(positions))

@@ -63,14 +63,21 @@ class Terms(Finder):
         self._stems: Mapping[str, str] = state["stems"]
         bases = list(map(key_of, state["bases"]))
         stemmed = [tuple(self._stems.get(word, word) for word in key) for key in bases]
-        self._keys = [*(key_of(form) for form, _ in self.forms), *stemmed, *bases]
-        self._matcher, rows = Matcher.of(self._keys)
+        keys = [*(key_of(form) for form, _ in self.forms), *stemmed, *bases]
+        self._matcher, rows = Matcher.of(keys)
         self._reader = WordReader(self._read, 2, self._matcher.knows)
         self._by_form: dict[int, list[int]] = {}
         for row, (_, lemmas) in zip(rows.tolist(), self.forms):
             self._by_form[row] = list(dict.fromkeys([*self._by_form.get(row, ()), *lemmas]))
         self._by_base = dict(zip(rows[len(self.forms) :].tolist(), [*range(len(bases))] * 2))
-        self._letters = dict(zip(rows.tolist(), map("".join, self._keys)))
+        self._letters = dict(zip(rows.tolist(), map("".join, keys)))
+        # Most forms have one lemma, however they are written.
+        self._plain = {
+            row: lemmas[0]
+            for row, lemmas in self._by_form.items()
+            if len(lemmas) == 1
+            and not (lemmas[0] in self._limited or self._letters[row] in self.capitals)
+        }
 
     def find(self, tokens: Tokens, taken: Bools | None = None) -> Targets:
         words = tokens.derived(self._reader)
@@ -157,7 +164,9 @@ class Terms(Finder):
             return dict(zip(zip(firsts, lasts), found))
 
         by_form = rows(spelt)
-        by_base = by_form if (spelt == bases).all() else rows(bases)
+        if (spelt == bases).all():
+            return {at: (row, row) for at, row in by_form.items()}
+        by_base = rows(bases)
         return {at: (by_form.get(at, NO_ROW), by_base.get(at, NO_ROW)) for at in by_form | by_base}
 
     def _rows_of(self, tokens: Tokens, start: int, end: int) -> Rows:
@@ -169,6 +178,8 @@ class Terms(Finder):
         self, tokens: Tokens, words: Words, first: int, last: int, rows: Rows
     ) -> int | None:
         """The lemma of a match, if it has one that its letter case and part of speech allow."""
+        if rows[0] in self._plain:
+            return self._plain[rows[0]]
         start, end = words.starts.item(first), words.ends.item(last)
         lemmas = list(self._lemmas(tokens, start, end, rows))
         opening, closing = words.table.item(first, 1), words.table.item(last, 2)

@@ -37,11 +37,12 @@ class Flag(IntFlag):
 class Words(NamedTuple):
     """Word `i` lies in the positions `starts[i]:ends[i]`.
 
-    table: (words, 3 + alternatives). Each word's flags; the offsets at which it starts and ends in
+    table: (words, 3 + alternatives). Each word's flags as read; the offsets at which it starts and ends in
         its token, or 0 for the token's own edge; and the ids of its alternatives, padded with 0.
     """
 
     table: Ints
+    flags: Ints
     starts: Ints
     ends: Ints
 
@@ -50,7 +51,7 @@ class Words(NamedTuple):
         return self.table[:, 3:]
 
     def have(self, flag: Flag) -> Bools:
-        return self.table[:, 0] & flag.value != 0
+        return (self.flags & flag.value).astype(bool)
 
 
 class WordReader:
@@ -65,11 +66,12 @@ class WordReader:
 
     def __call__(self, tokens: Tokens) -> Words:
         table = np.frombuffer(self._packed(tokens), np.uint64).reshape(-1, 3 + self.alternatives)
+        flags = table[:, 0].astype(np.uint8)
         if len(table) == len(tokens):
             starts = np.arange(len(table))
         else:
-            starts = (table[:, 0] & Flag.FIRST.value != 0).cumsum() - 1
-        words = Words(table, starts, starts + 1)
+            starts = (flags & Flag.FIRST.value != 0).cumsum() - 1
+        words = Words(table, flags, starts, starts + 1)
         hyphens = words.have(Flag.HYPHEN)[1:-1].nonzero()[0] + 1
         return self._without_hyphens(tokens, words, hyphens) if len(hyphens) else words
 
@@ -115,13 +117,11 @@ class WordReader:
             halves = (self._text(tokens, words, one) for one in (at - 1, at + 1))
             whole = self._table("".join(halves), "")
             if kept[at - 1] and len(whole) == 1 and any(map(self.is_known, whole[0, 3:].tolist())):
-                closes = table[at + 1, 0] & Flag.CLOSES.value
-                table[at - 1, 0] = (
-                    (table[at - 1, 0] | Flag.CLOSES.value) - Flag.CLOSES.value + closes
-                )
+                opening = words.flags[at - 1] & Flag.OPENS.value
+                words.flags[at - 1] = opening | words.flags[at + 1] & Flag.CLOSES.value
                 table[at - 1, 2:] = table[at + 1, 2], *whole[0, 3:]
                 words.ends[at - 1], kept[at + 1] = words.ends[at + 1], False
-        return Words(table.compress(kept, axis=0), words.starts[kept], words.ends[kept])
+        return Words(table.compress(kept, axis=0), *(column[kept] for column in words[1:]))
 
     def _text(self, tokens: Tokens, words: Words, word: int) -> str:
         start, end = words.table[word, 1:3].tolist()

@@ -73,7 +73,8 @@ class Fields:
         self.by_word = arrays["by_word"] * arrays["by_word_scale"]
 
     def __call__(self, contexts: Contexts) -> Floats:
-        return self.arrays["boosts"].take(contexts.senses) * self.of_senses(contexts)
+        boosts = self.arrays["boosts"].take(contexts.senses)
+        return boosts * self.of_senses(contexts) if np.count_nonzero(boosts) else boosts
 
     def of_senses(self, contexts: Contexts) -> Floats:
         """How far each target's section, without the target, is of each of its senses' fields."""
