@@ -54,7 +54,7 @@ def train(
         )
         warnings.warn(message, WsdWarning, stacklevel=2)
     texts = None if unlabelled is None else texts_from(unlabelled, options)
-    terms = () if inventory is None else read_inventory(inventory, options.encoding)
+    terms = () if inventory is None else read_inventory(inventory, options, str(nlp.lang))
     fitted = component_of(nlp)
     fitted.fit(records, nlp=nlp, unlabelled=texts, terms=terms)
     # This pipeline's vocabulary now has every word of the texts, so the model moves to a new one.

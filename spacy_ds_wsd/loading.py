@@ -1,13 +1,15 @@
 """Building and opening pipelines from the names and paths that users give."""
 
+import json
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
-from spacy.util import is_package, load_config
+from spacy.util import get_package_path, is_package, load_config
 
 from .config.presets import SOURCES, named_config
 from .errors import ConfigError, ModelError, WsdError, WsdWarning
@@ -38,6 +40,14 @@ def load_pipeline(name: str | Path) -> Language:
         raise
     except Exception as error:  # each of spaCy's files fails in its own way
         raise ModelError(f"Cannot load the pipeline {name!r}: {str(error).strip()}") from error
+
+
+def language_of(name: str) -> str:
+    """A pipeline's language, without loading it. One that cannot be read is reported later."""
+    folder = get_package_path(name) if is_package(name) else Path(name)
+    with suppress(OSError, ValueError, KeyError):
+        return str(json.loads((folder / "meta.json").read_bytes())["lang"])
+    return name.removeprefix("blank:")
 
 
 def component_settings(config: str | Path | Mapping[str, Any]) -> dict[str, Any]:

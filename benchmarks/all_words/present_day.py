@@ -28,7 +28,9 @@ def answers(
     urls = list(dict.fromkeys(label["url"] for label in labels))
     docs = dict(zip(urls, nlp.pipe((texts[url] for url in urls), batch_size=16)))
     for label in labels:
-        token = docs[label["url"]].char_span(label["start"], label["end"], alignment_mode="expand")[0]
+        token = docs[label["url"]].char_span(label["start"], label["end"], alignment_mode="expand")[
+            0
+        ]
         sense, about = token._.sense, token._.sense_target or {}
         yield f"{about['lemma']}:{sense}" if sense in about.get("is_a", ()) else sense
 

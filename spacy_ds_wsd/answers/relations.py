@@ -1,6 +1,7 @@
 """How likely a sense is to be of some kind, or the same as another. Neither needs a download."""
 
 from functools import lru_cache
+from itertools import chain
 
 from spacy.tokens import Span, Token
 
@@ -28,7 +29,8 @@ def is_a(target: Token | Span, kind: str) -> float:
     """
     probs, parents = _probs(target), _parents(target)
     synsets = {one: parents.get(one, one) for one in probs}
-    if kind in probs or SenseDisambiguator.has_label(kind):
+    broader = (target._.sense_target or {}).get("broader", {})
+    if kind in chain(probs, *broader.values()) or SenseDisambiguator.has_label(kind):
         named = {kind}
     elif kind in supersenses():
         return min(
@@ -39,7 +41,7 @@ def is_a(target: Token | Span, kind: str) -> float:
             f"{kind!r} is no sense of your models, and WordNet 3.0 has no synset, sense key, "
             "supersense or word of that name."
         )
-    kinds = (one for one in probs if one in named or named & lineage(synsets[one]))
+    kinds = (one for one in probs if named & {one, *broader.get(one, ()), *lineage(synsets[one])})
     return min(sum(map(probs.__getitem__, kinds), 0.0), 1.0)
 
 

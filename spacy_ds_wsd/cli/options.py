@@ -5,13 +5,16 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError
 from ..files import is_uri
+
+if TYPE_CHECKING:
+    from ..lexicon.glossary import Term
 
 T = TypeVar("T")
 
@@ -58,6 +61,9 @@ _READ_FLAGS = {
     "end_column": (str | None, "The column with the target's end."),
     "lemma_column": (str | None, "The column with the lemma."),
     "group_column": (str | None, "The column that names the document."),
+    "term_column": (str | None, "The inventory's column with the terms."),
+    "sense_column": (str | None, "The inventory's column with the senses' names."),
+    "definition_column": (str | None, "The inventory's column with the definitions."),
 }
 
 
@@ -137,3 +143,15 @@ def chosen_base(base: str) -> str:
         base = best_english_base()
         say(f"Base pipeline: {base}")
     return base
+
+
+def glossary(path: Path | None, options: ReadOptions, language: str | None) -> list["Term"]:
+    """Read an inventory, and say what it held."""
+    from ..corpora.inventory import read_glossary
+
+    if path is None:
+        return []
+    terms, origin = read_glossary(path, options, language or "en")
+    senses = sum(len(term.senses) for term in terms)
+    say(f"Read {len(terms):,} term(s) and {senses:,} sense(s) in {path.name}: {origin}.")
+    return terms

@@ -27,6 +27,7 @@ from .options import (
     Seed,
     chosen_base,
     given,
+    glossary,
     reads_labels,
     say,
     with_encoder,
@@ -107,7 +108,6 @@ def cv(
     options: ReadOptions,
 ) -> None:
     """Cross-validate. A document's examples, and duplicates, stay in one fold."""
-    from ..corpora.inventory import read_inventory
     from ..corpora.reading import read_labelled
     from ..evaluation.protocols import CrossValidation
     from ..loading import new_pipeline
@@ -121,7 +121,7 @@ def cv(
     with _noting_warnings() as notes:
         nlp = new_pipeline(base, config, **settings, **with_encoder(config, encoder))
         records = [record for path in data for record in read_labelled(path, options)]
-        terms = read_inventory(inventory, options.encoding) if inventory else ()
+        terms = glossary(inventory, options, nlp.lang)
         grades = CrossValidation(nlp, records, retag=retag, terms=terms).run(folds, seed)
     title = f"Cross-validation of {_names(data)}"
     _show(Scored(title, nlp, records, grades, notes, terms), as_json, page)

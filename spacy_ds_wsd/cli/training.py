@@ -19,6 +19,7 @@ from .options import (
     Overwrite,
     chosen_base,
     given,
+    glossary,
     reads_labels,
     say,
     with_encoder,
@@ -50,7 +51,7 @@ def train(
     """Train on labelled examples, and save a pipeline that spacy.load opens."""
     from .. import api
     from ..evidence.masses import IGNORANCE
-    from ..loading import component_of, save_pipeline
+    from ..loading import component_of, language_of, save_pipeline
     from ..training.inheriting import terms_of
     from .inputs import input_files
 
@@ -62,7 +63,7 @@ def train(
         config=config,
         base=base,
         unlabelled=unlabelled,
-        inventory=inventory,
+        inventory=glossary(inventory, options, language_of(base)) or None,
         options=options,
         **given(
             wordnet=wordnet,

@@ -21,6 +21,7 @@ from .options import (
     Overwrite,
     Texts,
     chosen_base,
+    glossary,
     reads_labels,
     say,
 )
@@ -68,7 +69,6 @@ def suggest(
     """Pick the examples most worth labelling next, as a file to fill in."""
     from itertools import islice
 
-    from ..corpora.inventory import read_inventory
     from ..loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
     from ..workbench.preparing import prepare
     from ..workbench.suggestions import write_suggestions
@@ -83,7 +83,7 @@ def suggest(
     inputs = input_files(*read, options=options, model=model, base=base, config=config)
     target = OutputFile(output, inputs, overwrite) if output else None
     nlp = open_pipeline(model, base) if model else new_pipeline(base or BLANK_ENGLISH, config)
-    terms = read_inventory(inventory, options.encoding) if inventory else ()
+    terms = glossary(inventory, options, nlp.lang)
     texts, earlier = _read_inputs(file, labelled or (), options)
     advisor, labels = prepare(nlp, texts, earlier, terms, term or ())
     assessment = advisor.assess(component_of(nlp).trained or advisor.fit(labels))
@@ -112,7 +112,6 @@ def label(
     """Label the most useful examples in a local web page."""
     from contextlib import ExitStack, closing
 
-    from ..corpora.inventory import read_inventory
     from ..loading import new_pipeline
     from ..workbench.journal import Journal
     from ..workbench.labelling import Labelling
@@ -127,7 +126,7 @@ def label(
         listener = stack.enter_context(listen(port))
         journal = stack.enter_context(closing(Journal(output)))
         nlp = new_pipeline(base := chosen_base(base), config)
-        terms = read_inventory(inventory, options.encoding) if inventory else ()
+        terms = glossary(inventory, options, nlp.lang)
         others = [path for path in labelled or () if path.resolve() != output.resolve()]
         texts, earlier = _read_inputs(file, others, options)
         advisor, labels = prepare(nlp, texts, [*earlier, *journal.records], terms, term or ())
@@ -163,13 +162,12 @@ def check(
     options: ReadOptions,
 ) -> None:
     """Find what would spoil training, and labels that look wrong. Exits with 1 on errors."""
-    from ..corpora.inventory import read_inventory
     from ..loading import new_pipeline
     from ..workbench.audit import ERROR, audit
     from ..workbench.findings import audit_lines, audit_object
 
     nlp = new_pipeline(chosen_base(base), config)
-    terms = read_inventory(inventory, options.encoding) if inventory else ()
+    terms = glossary(inventory, options, nlp.lang)
     result = audit(nlp, data, options, terms, dispute=disputes > 0)
     if as_json:
         print(json.dumps(audit_object(result, disputes), ensure_ascii=False))

@@ -1,6 +1,7 @@
 """Offsets from tools that count otherwise than in characters.
 
-A browser counts an emoji as two UTF-16 units, and some tools count a Windows line end as one.
+A browser counts an emoji as two UTF-16 units, some tools count a Windows line end as one, and
+others count bytes.
 An export does not say how it counted, so the quoted text decides, or else the edges of words.
 """
 
@@ -13,7 +14,7 @@ from ..errors import DataError
 from .locate import inside_word
 
 Offsets = tuple[int, int]
-_WIDE = "[\U00010000-\U0010ffff]"
+WIDE = "[\U00010000-\U0010ffff]"
 
 
 class Counting:
@@ -39,7 +40,7 @@ class Recount:
 
     @cached_property
     def _countings(self) -> list[Counting]:
-        return [Counting(self.text, pattern) for pattern in (_WIDE, "\r\n", f"{_WIDE}|\r\n")]
+        return [Counting(self.text, pattern) for pattern in (WIDE, "\r\n", f"{WIDE}|\r\n")]
 
     def quoted(self, offsets: Offsets, quote: str) -> Offsets:
         """The offsets that cover the quote."""
@@ -48,6 +49,7 @@ class Recount:
         others = [counting(offsets) for counting in self._countings]
         # A file's BOM, which reading drops, may have been counted.
         others += [(start - 1, end - 1) for start, end in (offsets, *others)]
+        others.append(from_bytes(self.text, *offsets))
         if found := next((one for one in others if self._covers(one, quote)), None):
             return found
         start, end = offsets
@@ -84,6 +86,15 @@ class Recount:
             and any(char.isalnum() for char in covered)
             and not any(inside_word(self.text, at) for at in offsets)
         )
+
+
+def from_bytes(text: str, start: int, end: int) -> Offsets:
+    """The characters at these offsets in UTF-8. They are empty where those cut a character."""
+    encoded = text.encode()
+    try:
+        return len(encoded[:start].decode()), len(encoded[:end].decode()) * (end <= len(encoded))
+    except UnicodeDecodeError:
+        return 0, 0
 
 
 def _squeezed(text: str) -> str:

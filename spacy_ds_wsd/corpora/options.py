@@ -18,3 +18,6 @@ class ReadOptions:
     lemma_column: str | None = None
     group_column: str | None = None
     sheet: str | None = None
+    term_column: str | None = None  # this and the next two are an inventory's
+    sense_column: str | None = None
+    definition_column: str | None = None

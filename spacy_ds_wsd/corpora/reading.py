@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import DataError, WsdWarning
-from . import limits
+from . import limits, webanno
 from .brat import read_brat, text_path
 from .csv_rows import top_cells
 from .docbin import read_docbin
@@ -180,6 +180,8 @@ def _read_file(
         return read_xml(source, (options.key or find_key(path)) if labelled else None)
     if kind in ("jsonl", "json"):
         return read_documents(_json_values(source, kind), options, labelled)
+    if kind == "webanno":
+        return webanno.read_webanno(source, options.label_column)
     if kind == "docbin":
         return read_docbin(source)
     if kind == "table":
@@ -259,6 +261,8 @@ def _suffix(path: Path) -> str:
 def _format(path: Path, source: Input, options: ReadOptions) -> str | None:
     """The format by the file's suffix or, failing that, by its first line."""
     kind = _FORMATS.get(_suffix(path))
+    if _suffix(path) in (".tsv", "") and source.first_line().startswith(webanno.HEADER):
+        return "webanno"
     if kind not in (None, "json", "jsonl"):
         return kind
     line = source.first_line()

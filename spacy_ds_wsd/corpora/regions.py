@@ -91,6 +91,12 @@ def _sense_question(regions: Sequence[tuple[Record, Region]], named: str | None)
         )
     if generic and choices:
         return choices.pop()
+    if generic and "Reference" in notes:
+        raise DataError(
+            f"{place}: no word has two labels, and the senses seem to be in brat's Reference "
+            "lines. To read them, give --label-column Reference. To ignore them, give "
+            "--label-column type"
+        )
     labels = {label for _, region in regions for label in region.mark.labels}
     if choices or fitting or (len(labels) == 1 and len(regions) > 1):
         message = (

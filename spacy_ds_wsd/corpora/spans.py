@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import DataError
 from . import doccano, label_studio
 from .marks import check_offsets, label_names, merge_marks, optional_string, whole_number
+from .offsets import from_bytes
 from .options import ReadOptions
 from .records import Mark, Record
 from .regions import Task
@@ -90,8 +91,11 @@ def _with_verdict(spans: list[dict[str, Any]], fields: dict[str, Any]) -> list[d
 
 
 def _mark(text: str, span: dict[str, Any], refused: bool) -> Mark:
-    start, end = check_offsets(text, whole_number(span, "start"), whole_number(span, "end"))
-    quoted = span.get("text")
+    start, end, quoted = whole_number(span, "start"), whole_number(span, "end"), span.get("text")
+    if isinstance(quoted, str) and quoted.split() != text[start:end].split():
+        low, high = from_bytes(text, start, end)
+        start, end = (low, high) if low < high and text[low:high] == quoted else (start, end)
+    start, end = check_offsets(text, start, end)
     if isinstance(quoted, str) and quoted.split() != text[start:end].split():
         raise DataError(f"offsets {start}-{end} cover {text[start:end][:60]!r}, not {quoted!r}")
     label = span.get("label", span.get("labels"))

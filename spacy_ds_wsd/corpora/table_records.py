@@ -12,6 +12,7 @@ from .header import Column
 from .json_values import parse_json
 from .locate import could_be_form, fold, locate
 from .marks import check_offsets
+from .offsets import from_bytes
 from .options import ReadOptions
 from .records import Mark, Record
 from .regions import Task
@@ -95,6 +96,9 @@ def _marked(row: TableRow) -> tuple[str, list[Mark]]:
     if first or last:
         start = _offset(first, "start")
         end = start + len(word) if word and not last else _offset(last, "end")
+        if word and not could_be_form(text[start:end], word):
+            low, high = from_bytes(text, start, end if last else start + len(word.encode()))
+            start, end = (low, high) if fold(text[low:high]) == fold(word) else (start, end)
     else:
         text, start, end = locate(text, word, lemma)
     start, end = check_offsets(text, start, end)

@@ -15,6 +15,10 @@ class TableRow(NamedTuple):
     place: str
     cells: dict[str, str]  # by role; a role that the table lacks is absent
     fields: dict[str, str]  # by heading
+    headings: dict[str, str]  # by role
+
+
+Grid = list[Row]  # a header, and the rows under it
 
 
 def read_table(
@@ -24,6 +28,18 @@ def read_table(
     rows: Iterator[Row | DataError]
     workbook = is_workbook(source)
     rows = read_xlsx_rows(source, columns, sheet) if workbook else read_csv_rows(source, columns)
+    return grid_rows(rows, columns, source.name, keep, lenient=workbook)
+
+
+def grid_rows(
+    rows: Iterator[Row | DataError],
+    columns: Columns,
+    name: str,
+    keep: tuple[str, ...] = (),
+    *,
+    lenient: bool,
+) -> Iterator[TableRow | DataError]:
+    """From the header and the rows under it. lenient: a cell past the header is only a note."""
     first = next(rows)
     assert not isinstance(first, DataError)
     number, header = first
@@ -31,8 +47,9 @@ def read_table(
     plain = [plain_name(heading) for heading in header]
     for index in roles.values():
         if plain.count(plain[index]) > 1:
-            raise DataError(f"{source.name}:{number}: two columns are headed {header[index]!r}")
+            raise DataError(f"{name}:{number}: two columns are headed {header[index]!r}")
     used = {index for role, index in roles.items() if role not in keep}
+    headings = {role: header[index].strip() for role, index in roles.items()}
     others = _field_names(header, used)
 
     for row in rows:
@@ -40,16 +57,15 @@ def read_table(
             yield row
             continue
         number, cells = row
-        place = f"{source.name}:{number}"
-        if workbook and (fault := _fault(cells, roles)):
+        place = f"{name}:{number}"
+        if fault := _fault(cells, roles):
             yield DataError(f"{place}: {fault}")
             continue
         if not any(cell.strip() for cell in cells if not isinstance(cell, BadCell)):
             continue
         if _is_repeat(cells, header):
             continue
-        # In a sheet, a cell past the header is only a note in the margin.
-        if not workbook and any(cell.strip() for cell in cells[len(header) :]):
+        if not lenient and any(cell.strip() for cell in cells[len(header) :]):
             yield DataError(
                 f"{place}: the row has {len(cells)} cells and the header {len(header)}. "
                 "Put a cell that contains the delimiter in quotes"
@@ -57,7 +73,9 @@ def read_table(
             continue
         cells += [""] * (len(header) - len(cells))
         fields = {name: str(cells[i]) for name, i in others.items() if plain[i] or cells[i]}
-        yield TableRow(place, {role: cells[index] for role, index in roles.items()}, fields)
+        yield TableRow(
+            place, {role: cells[index] for role, index in roles.items()}, fields, headings
+        )
 
 
 def _fault(cells: list[str], roles: dict[str, int]) -> str | None:

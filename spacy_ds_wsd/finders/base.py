@@ -100,6 +100,7 @@ class Finder:
 
     rest: the lemmas whose unlisted uses get WordNet's senses.
     parents: for the sense ids that WordNet lacks, the nearest broader synset, if that is known.
+    broader: for some sense ids, the labels of a glossary's own senses above them.
     """
 
     kind: ClassVar[str]
@@ -109,6 +110,7 @@ class Finder:
         self.inventory, self._state, self._arrays = inventory, dict(state), arrays
         self.rest: Sequence[int] = ()
         self.parents: Mapping[int, str] = {}
+        self.broader: Mapping[int, Sequence[str]] = {}
         self._known: dict[int, SenseFacts] = {}
 
     def state(self) -> tuple[dict[str, Any], Arrays]:

@@ -38,7 +38,7 @@ class Terms(Finder):
     capitals: an abbreviation's letters in lower case, its lemma, and a spelling: "us" is not "US".
     stems: inflected words with their bases, for tokens to which the pipeline gave no lemma.
     limits, verb_forms: as in `Limits`.
-    definitions: by sense id. cues, parents and keys: of the sense ids that have them.
+    definitions: by sense id. cues, parents, broader and keys: of the sense ids that have them.
     rest: the lemmas whose unlisted uses get WordNet's senses.
     """
 
@@ -58,6 +58,7 @@ class Terms(Finder):
         self.limits = Limits(state["limits"], state["verb_forms"])
         self._limited = {int(inventory.frames.rows[sense]) for sense in self.limits.by_sense}
         self.parents = {int(sense): synset for sense, synset in state["parents"].items()}
+        self.broader = {int(sense): labels for sense, labels in state["broader"].items()}
         self.rest = state["rest"]
         self._by_name = by_spelling(inventory.index)
         self._stems: Mapping[str, str] = state["stems"]

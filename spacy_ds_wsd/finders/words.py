@@ -37,8 +37,8 @@ class Flag(IntFlag):
 class Words(NamedTuple):
     """Word `i` lies in the positions `starts[i]:ends[i]`.
 
-    table: (words, 3 + alternatives). Each word's flags as read; the offsets at which it starts and ends in
-        its token, or 0 for the token's own edge; and the ids of its alternatives, padded with 0.
+    table: (words, 3 + alternatives). Each word's flags as read; the offsets at which it starts
+        and ends in its token, or 0 for the token's own edge; and its alternatives' ids, or 0.
     """
 
     table: Ints

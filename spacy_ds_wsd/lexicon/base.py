@@ -24,6 +24,7 @@ class Description:
     case, pos: the sense needs one of these letter cases, and one of these Universal POS tags.
     share: how common it is beside its lemma's other senses, before any label.
     is_a: its nearest broader WordNet synset, if it is none itself.
+    broader: the labels of the lexicon's own senses above it, nearest first.
     """
 
     names: tuple[str, ...] = ()
@@ -34,6 +35,7 @@ class Description:
     pos: tuple[str, ...] = ()
     share: float = 1.0
     is_a: str = ""
+    broader: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.names or self.definition or self.cues or self.examples)

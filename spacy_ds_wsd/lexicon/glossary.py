@@ -24,6 +24,7 @@ class SenseEntry:
     case: tuple[str, ...] = ()
     pos: tuple[str, ...] = ()
     is_a: str = ""
+    broader: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Glossary:
             return Description()
         names = name_of(entry.label, lemma)
         told = entry.definition, entry.cues, entry.examples, entry.case, entry.pos
-        return Description(names, *told, is_a=entry.is_a)
+        return Description(names, *told, is_a=entry.is_a, broader=entry.broader)
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return ()

@@ -103,7 +103,7 @@ def _terms(state: dict[str, Any], n_senses: int) -> dict[str, Any]:
         for lemma in lemmas
     ]
     lacking = {"definitions": [""] * n_senses, "stems": {}, "limits": {}, "verb_forms": []}
-    new = {"keys": state.pop("wordnet", {}), "rest": [], "parents": {}, "cues": {}}
+    new = {"keys": state.pop("wordnet", {}), "rest": [], "parents": {}, "cues": {}, "broader": {}}
     return lacking | state | new | {"capitals": capitals}
 
 

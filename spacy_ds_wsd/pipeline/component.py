@@ -213,7 +213,7 @@ class SenseDisambiguator(Pipe):
         check_training_config(nlp)
         if isinstance(unlabelled, str | Path):
             unlabelled = (record.text for record in read_texts(unlabelled))
-        terms = () if inventory is None else read_inventory(inventory)
+        terms = () if inventory is None else read_inventory(inventory, language=str(nlp.lang))
         self._fit(nlp, partial(example_records, examples, self.spans_key), unlabelled, terms)
 
     def fit(

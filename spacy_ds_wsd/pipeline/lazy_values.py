@@ -15,7 +15,8 @@ from ..model.answers import answer_of
 # `sense_target` says whose answer a token holds, and how far its target reaches: its `component`,
 # `lemma` and `length`, and how many of its characters lie `before` the token. It may also have the
 # sense's `definition` and `synonyms`, or the `reason` why there is no answer. Its `is_a` has the
-# nearest broader synset of each candidate sense that WordNet lacks.
+# nearest broader synset of each candidate sense that WordNet lacks, and its `broader` the labels
+# above each in its own glossary.
 STORED = (
     "sense",
     "sense_bpa",
@@ -97,8 +98,10 @@ class Pending:
         facts = finder.facts(answer.sense_id)
         extent = {"before": at - int(first), "length": int(last - first)}
         about: dict[str, Any] = {"component": self.component, "lemma": facts.lemma, **extent}
-        if lacking := sorted(finder.parents.keys() & cells[:, 0].astype(int).tolist()):
-            about["is_a"] = {part.names[one]: finder.parents[one] for one in lacking}
+        senses = cells[:, 0].astype(int).tolist()
+        for name, above in (("is_a", finder.parents), ("broader", finder.broader)):
+            if own := {part.names[one]: above[one] for one in senses if one in above}:
+                about[name] = own
         values: dict[str, Any] = {
             "sense_bpa": answer.bpa,
             "sense_probs": answer.probs,

@@ -71,7 +71,10 @@ def meaning(
         own.hypernyms, own.exact = (parent,), parent != values.sense
         return own
     if not (values.supersense or (node(values.sense) and not about.get("definition"))):
-        return Meaning(about.get("definition", ""), tuple(about.get("synonyms", ())))
+        own = Meaning(about.get("definition", ""), tuple(about.get("synonyms", ())))
+        if above := about.get("broader", {}).get(values.sense):
+            own.hypernyms = tuple(above[:1])
+        return own
     lemma = about.get("lemma") or split_key(values.sense_key or "")[0]
     found = _of_synset(values.sense, lemma, definition)
     return _with_synonyms(found, about["synonyms"]) if found and "synonyms" in about else found

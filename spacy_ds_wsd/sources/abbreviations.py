@@ -20,6 +20,7 @@ from ..evidence.arrays import Arrays, Floats
 from ..evidence.masses import IGNORANCE, Masses
 from ..evidence.shapes import Shapes
 from ..lexicon.glossary import name_of
+from ..lexicon.long_forms import LINKS, MAX_WORDS, spells
 from ..views.contexts import Contexts
 from ..views.word_pieces import plain_words
 from ..views.word_sets import WordSet
@@ -31,19 +32,17 @@ OPENING = WordSet(" ".join(BRACKETS))
 MAX_MARKUP = 3
 _MARKUP = re.compile(r"<[ /]*\w+ ?>|[*_`\"“”‘«»]|(?<!\w)['’](?!\w)")
 MAX_TOKENS = 26
-MAX_WORDS = 12
 STEM_LETTERS = 5, 4  # the second joins "media" and "medium"
 # What is left to the other senses is far less than any other evidence can overcome.
 LOG_ODDS = 40.0
 # The chance that a long form which is not listed is no mere variant of a listed one.
 OTHER_FORM = 0.95
 _CLAUSE_END = re.compile(r"[,;:()\[\]（）]|\.(?:\s|$)")
-_LINKS = frozenset({"a", "an", "and", "for", "in", "of", "on", "the", "to"})
 
 
 def _keys(lemma: int, words: Sequence[str]) -> list[int]:
     """Of the long form as one run of letters, and of its words' stems at each length."""
-    stems = [word.removesuffix("s") for word in words if word not in _LINKS]
+    stems = [word.removesuffix("s") for word in words if word not in LINKS]
     loose = (" ".join(("", *(stem[:size] for stem in stems))) for size in STEM_LETTERS)
     texts = "".join(words).removesuffix("s"), *loose
     return [get_string_id(f"{lemma} {text}") for text in texts]
@@ -104,7 +103,7 @@ class AbbreviationsReviser:
             if key in self._slots:
                 return self._slots[key]
         letters = _letters(contexts.inventory.lemmas[lemma])
-        return [] if self._spelt[lemma] and any(_spells(one, letters) for one in forms) else None
+        return [] if self._spelt[lemma] and any(spells(one, letters) for one in forms) else None
 
 
 @dataclass(frozen=True)
@@ -120,10 +119,10 @@ class Abbreviations(Revision):
         places = zip(inventory.frames.rows.tolist(), inventory.frames.slots.tolist())
         for sense, (lemma, slot) in enumerate(places):
             name = inventory.lemmas[lemma]
-            forms = [one for one in _long_forms(training, sense, name) if set(one) - _LINKS]
+            forms = [one for one in _long_forms(training, sense, name) if set(one) - LINKS]
             pairs |= {(key, slot) for words in forms for key in _keys(lemma, words)}
             if inventory.senses[sense] != IGNORANCE:
-                spelt[lemma] &= any(_spells(words, _letters(name), least=1) for words in forms)
+                spelt[lemma] &= any(spells(words, _letters(name), least=1) for words in forms)
         keys, slots = np.array(sorted(pairs), dtype=np.uint64).reshape(-1, 2).T
         return {"keys": keys, "slots": slots.astype(np.uint16), "spelt": spelt}
 
@@ -145,22 +144,3 @@ def _clause(text: str) -> list[str]:
 
 def _letters(term: str) -> str:
     return "".join(plain_words(term))[:MAX_WORDS]
-
-
-def _spells(words: Sequence[str], letters: str, least: int = 2) -> bool:
-    """Whether each word gives its initial, and perhaps later letters, to spell the abbreviation.
-
-    least: one word, such as "physiotherapy", too often hides the letters by chance.
-    """
-    if not least <= len(words) <= MAX_WORDS or words[0] in _LINKS:
-        return False
-    spelt = {0}  # how many of the letters the words so far can have given
-    for word in words:
-        reached = set(spelt) if word in _LINKS else set()
-        for count in spelt:
-            rest = iter(word)
-            if letters.startswith(word[0], count):
-                while count < len(letters) and letters[count] in rest:
-                    reached.add(count := count + 1)
-        spelt = reached
-    return len(letters) in spelt

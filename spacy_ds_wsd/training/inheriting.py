@@ -38,7 +38,9 @@ def _entry(finder: Terms, sense: int, label: str) -> SenseEntry:
     )
     case, pos = (tuple(limits.get(name, ())) for name in ("case", "pos"))
     definition, parent = finder.facts(sense).definition, finder.parents.get(sense, "")
-    return SenseEntry(label, definition, tuple(cues), (), case, pos, parent)
+    return SenseEntry(
+        label, definition, tuple(cues), (), case, pos, parent, tuple(finder.broader.get(sense, ()))
+    )
 
 
 def still_needed(models: Sequence[Model], newest: Model) -> list[Model]:

@@ -30,7 +30,13 @@ def learn_terms(
     """
     inventory = lexicon.inventory
     told = [lexicon.describe(sense) for sense in range(len(inventory.senses))]
-    listed = [(at, form) for at in range(len(inventory.lemmas)) for form in lexicon.forms(at)]
+    listed = [
+        (at, form)
+        for at, lemma in enumerate(inventory.lemmas)
+        for form in lexicon.forms(at)
+        # "MM." is "MM", unless the tokenizer would leave the full stop on it.
+        if form != f"{lemma}." or len(split(form)) == len(split(lemma))
+    ]
     capitals = _abbreviations(spellings, listed)
     counts: dict[Form, Counter[int]] = defaultdict(Counter)
     classes = [_allowed(told[inventory.frames.row(at)]) for at in range(len(inventory.lemmas))]
@@ -63,6 +69,7 @@ def learn_terms(
         "definitions": [one.definition for one in told],
         "cues": {str(at): list(one.cues) for at, one in enumerate(told) if one.cues},
         "parents": {str(at): one.is_a for at, one in enumerate(told) if one.is_a},
+        "broader": {str(at): list(one.broader) for at, one in enumerate(told) if one.broader},
         "keys": {},
         "rest": open_lemmas,
     }

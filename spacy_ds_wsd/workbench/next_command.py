@@ -36,6 +36,8 @@ def train_command(
         for field in fields(own)
         if (value := vars(own)[field.name]) != vars(_PLAIN)[field.name] and field.name != "encoding"
     }
+    for name in ("term_column", "sense_column", "definition_column"):
+        given |= {name: value} if (value := vars(options)[name]) else {}
     for name, value in given.items():
         words += [f"--{name.replace('_', '-')}", value.absolute() if name == "key" else value]
     if given.keys() & {"text_column", "group_column"} and str(texts) != "-":

@@ -1,0 +1,1 @@
+"""Reading glossaries as people publish them."""

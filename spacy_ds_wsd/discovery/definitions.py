@@ -1,0 +1,1 @@
+defined_in = None
