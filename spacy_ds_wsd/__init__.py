@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .answers.rows import records
     from .api import train
     from .config.presets import named_config
+    from .discovery.draft import discover
     from .evidence.masses import Masses
     from .pipeline.component import SenseDisambiguator
     from .pipeline.meanings import meaning
@@ -20,6 +21,7 @@ _LAZY = {
     "Masses": "evidence.masses",
     "SenseDisambiguator": "pipeline.component",
     "disambiguate": "answers.one_word",
+    "discover": "discovery.draft",
     "is_a": "answers.relations",
     "meaning": "pipeline.meanings",
     "records": "answers.rows",
@@ -37,6 +39,7 @@ __all__ = [
     "WsdError",
     "WsdWarning",
     "disambiguate",
+    "discover",
     "is_a",
     "meaning",
     "named_config",

@@ -1,8 +1,9 @@
 """Choose how much each term of a present-day sense's score counts, and write `weights.json`.
 
-This is a conditional logit on `mentions.jsonl`: model-labelled words of development text, each with
-the lexicon's senses that it has. None means that it has another of WordNet's. Single sentences are
-added, since they have less of a field to go by.
+This is a conditional logit on labelled words of development text. `mentions.jsonl` has
+model-labelled words of the lexicon, each with the lexicon's senses that it has: none means another
+of WordNet's. SemCor stands for everyday text, and single sentences for text with little of a field
+to go by.
 """
 
 import json
@@ -10,6 +11,7 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +22,21 @@ from benchmarks.common import run
 from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.evidence.arrays import Bools, Floats
 from spacy_ds_wsd.evidence.ragged import Ragged
+from spacy_ds_wsd.finders.base import Finder
 from spacy_ds_wsd.lexicon.database import WordNet
+from spacy_ds_wsd.lexicon.keys import split_key
 from spacy_ds_wsd.pipeline.bundled import bundled_model, wordnet_model
 from spacy_ds_wsd.sources.wordnet.frequency import Fields
 
+from ..english.semcor import read_semcor
+from ..english.texts import split_semcor
 from .build import NETWORKS, WEIGHTS, boost_of, by_entry, kind_of
 from .centroids import TERMS, contexts_of, terms_of
 from .lexicon_files import WrittenSense, read_senses
 from .real_text import labelled_texts
 
 HERE = Path(__file__).parent
+BENCHMARKS = HERE.parent.parent / "benchmarks" / "all_words"
 KINDS, PENALTY = ("new", "listed"), 0.5
 
 
@@ -54,6 +61,26 @@ def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
     return labels
 
 
+def running_text(finder: Finder, real_text: Path, text: Path) -> list[dict[str, Any]]:
+    """The mentions, the benchmarks' development words, and the words of held-out SemCor."""
+    labels = list(map(json.loads, (HERE / "mentions.jsonl").read_text("utf-8").splitlines()))
+    for name in ("real-text", "present-day"):
+        for one in map(json.loads, (BENCHMARKS / f"{name}.jsonl").read_text("utf-8").splitlines()):
+            added = [sense.partition(":")[2] for sense in one.get("present_day", ())]
+            if one["split"] == "dev" and (senses := [*map(finder.sense_name, one["keys"]), *added]):
+                labels.append(one | {"senses": senses})
+    texts = labelled_texts(labels, "dev", real_text, text)
+    labels = [one | {"text": texts[one["url"]]} for one in labels]
+    semcor = list(read_semcor(open_corpus(fetch_corpus("semcor"))))
+    for record in compress(semcor, split_semcor(semcor)[1]):
+        for mark in record.marks:
+            place = {"text": record.text, "start": mark.start, "end": mark.end}
+            lemma, part, _ = split_key(mark.labels[0])
+            senses = [*map(finder.sense_name, mark.labels)]
+            labels.append({**place, "lemma": lemma, "pos": part, "senses": senses})
+    return labels
+
+
 def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
         probs = frames.softmax(fixed + features @ weights)
@@ -71,12 +98,10 @@ def main(real_text: Path, text: Path) -> None:
     """The folders of the real text and of Wikipedia. Build the lexicon before this, and after."""
     every = read_senses()
     entries = by_entry([replace(one, examples=one.examples[:-1]) for one in every])
-    labels = [*map(json.loads, (HERE / "mentions.jsonl").read_text("utf-8").splitlines())]
-    texts = labelled_texts(labels, "dev", real_text, text)
-    labels = [one | {"text": texts[one["url"]]} for one in labels] + sentences(every)
+    model, plain = bundled_model("accurate"), wordnet_model("accurate")
+    labels = running_text(plain.finder, real_text, text) + sentences(every)
     labels = [one for one in labels if f"{one['lemma']}.{one['pos']}" in entries]
     names = [f"{one['lemma']}.{one['pos']}" for one in labels]
-    model, plain = bundled_model("accurate"), wordnet_model("accurate")
     inventory, arrays = model.ensemble.inventory, model.ensemble.arrays
     contexts = contexts_of(model, [(one["text"], one["start"], one["end"]) for one in labels])
     contexts = contexts.with_lemmas(inventory, np.array([inventory.index[one] for one in names]))

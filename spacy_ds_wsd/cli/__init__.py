@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from ..errors import WsdError, WsdWarning
-from . import bulk, downloading, plotting, scoring, tagging, training, workbench
+from . import bulk, discovering, downloading, plotting, scoring, tagging, training, workbench
 from .options import refusing_uris
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (tagging, training, scoring, workbench, plotting, bulk, downloading):
+for module in (tagging, discovering, training, scoring, workbench, plotting, bulk, downloading):
     for command in module.COMMANDS:
         app.command()(refusing_uris(command))
 

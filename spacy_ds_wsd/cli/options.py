@@ -31,6 +31,9 @@ Model = Annotated[
 Inventory = Annotated[
     Path | None, Option(help="A file of terms and senses, with definitions and cue words.")
 ]
+Terms = Annotated[
+    list[str] | None, Option("--term", help="Look for this term only. Repeat it for several.")
+]
 Seed = Annotated[int, Option(min=0, max=2**31, help="The random seed.")]
 MinConfidence = Annotated[float | None, Option(min=0, max=1, help="Abstain below this.")]
 Cascade = Annotated[

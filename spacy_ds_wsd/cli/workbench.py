@@ -19,6 +19,7 @@ from .options import (
     Inventory,
     OtherBase,
     Overwrite,
+    Terms,
     Texts,
     chosen_base,
     glossary,
@@ -30,9 +31,6 @@ from .scoring import AsJson
 if TYPE_CHECKING:
     from ..corpora.records import Record
 
-Terms = Annotated[
-    list[str] | None, Option("--term", help="Look for this term only. Repeat it for several.")
-]
 Labelled = Annotated[
     list[Path] | None,
     Option("--labelled", help="A file or folder of the labels so far. Repeat it for several."),

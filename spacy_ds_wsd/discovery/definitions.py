@@ -1,1 +1,138 @@
-defined_in = None
+"""Abbreviations that a text defines, as "long form (LF)" or "LF (long form)".
+
+The method is that of Schwartz and Hearst (2003), with words' initials tried first.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..lexicon.long_forms import LINKS, spells
+from .excerpts import sentence_around
+
+_BRACKETS = re.compile(r"[(（]([^()（）]{2,120})[)）]")
+_SHORT = re.compile(
+    r"""(?:(?:\w+ )?abbreviated(?: as| to)?\s+|or\s+|the\s+)?["“']?([^\W_][\w&./-]{1,11})["”']?"""
+    r"(?:\s*[,;:—].*|\s+for short|\s+\d{4})?",
+    re.DOTALL,
+)
+_LAST_WORD = re.compile(r"""(?<![\w&./-])([^\W_][\w&./-]{1,11})["”']?\s*$""")
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+# A long form does not reach back over these.
+_BREAK = re.compile(r"[()\[\]:;=!?]|(?<=\w\w)\.\s")
+# A quantity, a Roman numeral or an identifier.
+_NO_ABBREVIATION = re.compile(r"\d+[kKMGT]?B|[IVX]+|.*_.*")
+REACH = 160  # characters
+# The letters of a word that are compared, so that "organisation" is "organizations".
+STEM_LETTERS = 5
+EXAMPLES = 5
+
+
+class Definition(NamedTuple):
+    short: str
+    long: str
+    end: int  # of the bracket
+
+
+def defined_in(text: str) -> Iterator[Definition]:
+    for bracket in _BRACKETS.finditer(text):
+        before, inside = text[max(bracket.start() - REACH, 0) : bracket.start()], bracket[1].strip()
+        short = _SHORT.fullmatch(inside)
+        if short and (long := _long_form(short[1], _BREAK.split(before)[-1])):
+            yield Definition(short[1], long, bracket.end())
+        elif short := _LAST_WORD.search(before[-20:]):
+            clause = re.sub(
+                r"(?i)^(the|an?|for)\s+", "", re.split(r"[,;]\s", inside)[0].strip("\"“”' ")
+            )
+            wordy = " " in clause or len(short[1]) > 2  # two letters fit one word by chance
+            if wordy and clause and _long_form(short[1], clause) == " ".join(clause.split()):
+                yield Definition(short[1], " ".join(clause.split()), bracket.end())
+
+
+def _long_form(short: str, text: str) -> str:
+    """The shortest end of the text that spells it."""
+    if not any(map(str.isupper, short[1:])) or _NO_ABBREVIATION.fullmatch(short):
+        return ""
+    letters = "".join(
+        filter(str.isalnum, re.sub(r"(?<=[A-Z])s$|(?<=[A-Z]{3})\d$", "", short))
+    ).lower()
+    text = re.sub(r"['’]s$", "", text.rstrip(" \n\t\"“”'’,"))
+    found = list(_WORD.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
+    words = [word[0].lower() for word in found]
+    firsts = [at for at in reversed(range(len(words))) if words[at][0] == letters[0]]
+    for fits in (_are_initials, spells, _holds):
+        for at in firsts:
+            long = " ".join(text[found[at].start() :].split())
+            if words[at] not in LINKS and letters not in words[at:] and fits(words[at:], letters):
+                return long.replace('"', "") if len(long) > len(short) + 2 else ""
+    return ""
+
+
+def _are_initials(words: Sequence[str], letters: str) -> bool:
+    return letters in ("".join(one[0] for one in words if one not in skip) for skip in (LINKS, ()))
+
+
+def _holds(words: Sequence[str], letters: str) -> bool:
+    """Whether the letters come in order, from the starts of words as far as they can.
+
+    One word in three may give nothing. A letter from inside a word counts against it, since the
+    initials of a name in another language often fit by chance.
+    """
+    costs = {0: 0.0}  # by how many of the letters the words so far have given
+    for word in words:
+        reached = {count: cost + (word not in LINKS) for count, cost in costs.items()}
+        for count, cost in costs.items():
+            rest, cost = iter(word), cost + (not letters.startswith(word[0], count))
+            while count < len(letters) and letters[count] in rest:
+                reached[count + 1] = min(cost, reached.get(count + 1, cost))
+                count += 1
+        costs = reached
+    return costs.get(len(letters), len(words) + 1) <= max(len(words) / 3, 1)
+
+
+@dataclass
+class LongForm:
+    """spellings: how often each was defined. uses: of the abbreviation, in those documents."""
+
+    spellings: Counter[str] = field(default_factory=Counter)
+    uses: int = 0
+    examples: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return min(self.spellings, key=lambda one: (-self.spellings[one], len(one), one))
+
+
+class Abbreviations:
+    """Gathers definitions over many documents. Variants of a long form are merged."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, dict[str, LongForm]] = defaultdict(lambda: defaultdict(LongForm))
+
+    def add(self, text: str) -> None:
+        for short, long in dict.fromkeys(one[:2] for one in defined_in(text)):
+            if re.search(r"[A-Z]s$", short):
+                short, long = short[:-1], re.sub(r"(?<![siu])s$", "", re.sub("ies$", "y", long))
+            words = (word for word in _WORD.findall(long.lower()) if word not in LINKS)
+            stems = [word.removesuffix("s")[:STEM_LETTERS] for word in words]
+            letters = "".join(_WORD.findall(long.lower())).removesuffix("s")
+            known = self.found[short]
+            same = (
+                key
+                for key, one in known.items()
+                if key.endswith(f"/{letters}") or key.startswith(f"{stems}/")
+            )
+            form = known[next(same, f"{stems}/{letters}")]
+            form.spellings[long] += 1
+            uses = [
+                one.span()
+                for one in re.finditer(rf"{re.escape(short)}(?=s?\b)", text)
+                if not text[one.start() - 1 : one.start()].isalnum()
+            ]
+            form.uses += len(uses)
+            # The definition itself says least of how the abbreviation is used.
+            for start, end in (*uses[1:3], *uses[:1])[: EXAMPLES - len(form.examples)]:
+                if (example := sentence_around(text, start, end)) not in form.examples:
+                    form.examples.append(example)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from .base import Description, Relation
 from .inventory import Inventory
@@ -25,6 +26,7 @@ class SenseEntry:
     pos: tuple[str, ...] = ()
     is_a: str = ""
     broader: tuple[str, ...] = ()
+    count: float | None = None  # how often it is used, on any scale
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class Glossary:
         self.inventory = inventory
         self._forms: dict[str, tuple[str, ...]] = {}
         self._entries = {(term.lemma, one.label): one for term in terms for one in term.senses}
+        self._mean_counts = {
+            term.lemma: fmean(counts)
+            for term in terms
+            if (counts := [one.count + 1 for one in term.senses if one.count is not None])
+        }
         for term in terms:
             self._forms[term.lemma] = self._forms.get(term.lemma, ()) + term.forms
 
@@ -63,7 +70,14 @@ class Glossary:
             return Description()
         names = name_of(entry.label, lemma)
         told = entry.definition, entry.cues, entry.examples, entry.case, entry.pos
-        return Description(names, *told, is_a=entry.is_a, broader=entry.broader)
+        return Description(
+            names, *told, self._share(sense, lemma), is_a=entry.is_a, broader=entry.broader
+        )
+
+    def _share(self, sense: int, lemma: str) -> float:
+        """Beside the mean of its term's counts."""
+        entry = self._entries[lemma, self.inventory.senses[sense]]
+        return 1.0 if entry.count is None else (entry.count + 1) / self._mean_counts[lemma]
 
     def relations(self, sense: int) -> Sequence[tuple[Relation, str]]:
         return ()

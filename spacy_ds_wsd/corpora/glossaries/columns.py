@@ -25,6 +25,7 @@ _NAMES = {
     "case": "case, letter case",
     "pos": "pos, part of speech",
     "is_a": "is a",
+    "count": "count",
     "rest": "rest",
 }
 # Either of two columns can have the terms, and either of two what they mean.

@@ -71,13 +71,15 @@ def sense_entry(
     if label == IGNORANCE:
         raise DataError(f"{label!r} means none of the listed senses, and cannot be one of them")
     case, pos = _chosen(lists["case"], _CASES, "case"), _chosen(lists["pos"], _TAGS, "pos")
+    digits = re.sub(r"[,\s]|\.0+$", "", texts["count"])
+    count = float(digits) if digits.isdecimal() and len(digits) < 16 else None
     parent = name_at(texts["is_a"]) or texts["is_a"]
     if parent and node(parent) is None:
         raise DataError(
             f"is_a must be a WordNet 3.0 synset, such as dog.n.01, and is {parent[:40]!r}"
         )
     return SenseEntry(
-        label, texts["definition"], lists["cues"], lists["examples"], case, pos, parent
+        label, texts["definition"], lists["cues"], lists["examples"], case, pos, parent, count=count
     )
 
 

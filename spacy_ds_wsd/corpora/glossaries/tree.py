@@ -11,7 +11,7 @@ from ..streams import without_surrogates
 from ..tables import Grid
 from .entries import Entry, at, has_rest, sense_entry, split_list, split_sentences
 
-_TEXTS, _LISTS = ("definition", "is_a"), ("cues", "examples", "case", "pos")
+_TEXTS, _LISTS = ("definition", "is_a", "count"), ("cues", "examples", "case", "pos")
 
 
 def as_texts(value: Any, depth: int = 1) -> Any:
@@ -110,7 +110,7 @@ class Tree:
     def _sense(self, label: str, body: Any) -> SenseEntry:
         if not isinstance(body, dict):
             body = {"definition": body}
-        self._allow(body, *_TEXTS, *_LISTS, "count")
+        self._allow(body, *_TEXTS, *_LISTS)
         texts = {name: _cell(self._text(body.get(name, ""), f"the {name}")) for name in _TEXTS}
         lists = {name: self._list(body.get(name, ""), name) for name in _LISTS}
         with at(self._place):
