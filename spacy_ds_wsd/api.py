@@ -8,6 +8,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from .asking.questions import Ask
+from .config.blocks import resolve
 from .corpora.inventory import read_inventory
 from .corpora.reading import ReadOptions, read_labelled, read_texts
 from .corpora.shared_options import options_for_each
@@ -24,6 +26,7 @@ def train(
     unlabelled: str | Path | Iterable[str | Mapping[str, Any] | Doc] | None = None,
     inventory: str | Path | Mapping[str, Any] | Sequence[Any] | None = None,
     options: ReadOptions | None = None,
+    ask: Mapping[str, Any] | Ask | None = None,
     **settings: Any,
 ) -> Language:
     """Return the `base` pipeline with a component trained on labelled data.
@@ -33,6 +36,7 @@ def train(
     data: files or folders, dicts as in JSONL, or Docs with `doc.spans["senses"]`.
     unlabelled: a file or folder of raw text, or the texts themselves as strings, dicts or Docs.
     inventory: a file that lists terms and senses, or a dict as in YAML.
+    ask: a block or a function, as for the component. Some labels measure its reliability.
     settings: the component's, which override those of `config`.
     """
     options = options or ReadOptions()
@@ -56,9 +60,12 @@ def train(
     texts = None if unlabelled is None else texts_from(unlabelled, options)
     terms = () if inventory is None else read_inventory(inventory, options, str(nlp.lang))
     fitted = component_of(nlp)
+    if ask is not None:
+        fitted.ask = resolve({"ask": ask})["ask"] if isinstance(ask, Mapping) else ask
     fitted.fit(records, nlp=nlp, unlabelled=texts, terms=terms)
     # This pipeline's vocabulary now has every word of the texts, so the model moves to a new one.
     wsd = component_of(nlp := new_pipeline(base, config, **settings))
     wsd.trained, wsd.inherited = fitted.trained, fitted.inherited
+    wsd.consultant = fitted.consultant
     wsd.keep_text_out(nlp)
     return nlp

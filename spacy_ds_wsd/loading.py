@@ -124,7 +124,7 @@ def component_of(nlp: Language) -> SenseDisambiguator:
 
 def component_settings_of(nlp: Language) -> dict[str, Any]:
     settings = nlp.config.interpolate()["components"][component_of(nlp).name]
-    return {key: value for key, value in settings.items() if key != "factory"}
+    return {key: value for key, value in settings.items() if key not in ("factory", "ask")}
 
 
 def save_pipeline(nlp: Language, folder: OutputFolder | str | Path) -> None:

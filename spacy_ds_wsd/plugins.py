@@ -1,5 +1,7 @@
-"""The types that a view, a source, an encoder or a combiner of your own is written with."""
+"""The types that your own views, sources, encoders, combiners and `ask` are written with."""
 
+from .asking.chat import ChatModel
+from .asking.questions import Question
 from .evidence.masses import Masses
 from .evidence.ragged import Ragged
 from .lexicon.base import Description, Lexicon
@@ -11,6 +13,7 @@ from .views.contexts import Contexts, Encoder
 from .views.features import Features, View
 
 __all__ = [
+    "ChatModel",
     "Combiner",
     "Contexts",
     "Correction",
@@ -21,6 +24,7 @@ __all__ = [
     "Lexicon",
     "Masses",
     "Predictor",
+    "Question",
     "Ragged",
     "Source",
     "SupportedMasses",

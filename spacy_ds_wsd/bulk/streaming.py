@@ -13,6 +13,7 @@ from spacy.language import Language
 from ..collector import frozen_heap
 from ..corpora.records import Record
 from ..loading import component_of, open_pipeline
+from ..pipeline.consulting import Consultant
 from ..training.upstream import batches
 from .processes import map_in_processes
 from .sections import in_sections
@@ -33,9 +34,12 @@ class PipelineSpec:
     model: str | Path | None = None
     base: str | Path | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
+    consultant: Consultant | None = None
 
     def open(self) -> Language:
-        return open_pipeline(self.model, self.base, **self.settings)
+        nlp = open_pipeline(self.model, self.base, **self.settings)
+        component_of(nlp).consultant = self.consultant
+        return nlp
 
 
 class Worker:

@@ -53,6 +53,10 @@ Overwrite = Annotated[
     Option("--overwrite", help="Replace an output that was changed, or not written by ds-wsd."),
 ]
 
+AskBelow = Annotated[
+    float | None, Option(min=0, max=1, help="Ask only below this confidence; 0.7 by default.")
+]
+
 _READ_FLAGS = {
     "encoding": (str, "The text encoding of all the input."),
     "text_column": (str | None, "The column or field with the text."),

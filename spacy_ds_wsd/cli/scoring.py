@@ -12,7 +12,9 @@ from typer import Option
 from ..corpora.options import ReadOptions
 from ..errors import WsdWarning
 from ..outputs import OutputFile, text_output
+from .asking import Asking, asks
 from .options import (
+    AskBelow,
     Base,
     Cascade,
     Closed,
@@ -44,6 +46,7 @@ Retag = Annotated[
 ]
 
 
+@asks
 @reads_labels
 def evaluate(
     data: Data,
@@ -57,13 +60,15 @@ def evaluate(
     as_json: AsJson = False,
     report: Report = None,
     overwrite: Overwrite = False,
+    ask_below: AskBelow = None,
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
     """Score a model on the targets that the data marks."""
     from ..corpora.reading import read_labelled
     from ..evaluation import protocols
     from ..evaluation.end_to_end import end_to_end
-    from ..loading import open_pipeline
+    from ..loading import component_of, open_pipeline
     from ..report.scores_page import Scored
     from .inputs import input_files
 
@@ -72,7 +77,8 @@ def evaluate(
     page = OutputFile(report, inputs, overwrite) if report else None
     settings = given(min_confidence=min_confidence, cascade=cascade, closed=closed)
     with _noting_warnings() as notes:
-        nlp = open_pipeline(model, base, **settings)
+        nlp = open_pipeline(model, base, **settings, **given(ask_below=ask_below))
+        component_of(nlp).consultant = consultant
         records = [record for path in data for record in read_labelled(path, options)]
         grades = protocols.evaluate(nlp, records, retag=retag)
         on_raw_text = end_to_end(nlp, records)

@@ -9,8 +9,10 @@ from typer import Argument, Option
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError, DataError
 from ..outputs import OutputFile
+from .asking import Asking, asks
 from .options import (
     AddWordNet,
+    AskBelow,
     Cascade,
     Closed,
     MinConfidence,
@@ -57,6 +59,7 @@ def _format_of(output: Path | None, asked: OutputFormat | None) -> str:
     return asked.value if asked else _BY_SUFFIX.get(suffix, "table")
 
 
+@asks
 @reads_texts
 def tag(
     file: Texts = Path("-"),
@@ -73,6 +76,8 @@ def tag(
     min_confidence: MinConfidence = None,
     cascade: Cascade = None,
     closed: Closed = False,
+    ask_below: AskBelow = None,
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
     """Tag text: one document a line, JSONL, a table or a folder."""
@@ -87,7 +92,9 @@ def tag(
     target = OutputFile(output, inputs, overwrite) if output else None
     chosen = FORMATS[name]
     settings = given(wordnet=wordnet, min_confidence=min_confidence, cascade=cascade, closed=closed)
-    spec = PipelineSpec(model, base, settings)
+    spec = PipelineSpec(model, base, settings | given(ask_below=ask_below), consultant)
+    # The server is the bottleneck then, and one process keeps one count of the questions.
+    processes = 1 if consultant else processes
     records = read_texts(file, options)
     chosen.write(stream(spec, chosen.job, records, processes, chosen.sections), target)
     is_wordnet = wordnet or model is None or not model.is_dir()
@@ -95,6 +102,7 @@ def tag(
         say(HOW_TO_GET_DEFINITIONS)
 
 
+@asks
 @reads_texts
 def explain(
     text: Annotated[str, Argument(help="A text, a file of texts, or - for standard input.")] = "-",
@@ -104,6 +112,8 @@ def explain(
     base: OtherBase = None,
     wordnet: AddWordNet = False,
     closed: Closed = False,
+    ask_below: AskBelow = None,
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
     """Show what each source said about each target, and which words drove it."""
@@ -114,12 +124,14 @@ def explain(
     from ..loading import component_of, open_pipeline
     from ..training.upstream import Upstream
 
-    nlp = open_pipeline(model, base and chosen_base(base), **given(wordnet=wordnet, closed=closed))
+    settings = given(wordnet=wordnet, closed=closed, ask_below=ask_below)
+    nlp = open_pipeline(model, base and chosen_base(base), **settings)
     wsd = component_of(nlp)
     is_file = text == "-" or os.path.exists(text)
     texts = (r.text for r in read_texts(text, options)) if is_file else [without_surrogates(text)]
     shown = False
     for doc in Upstream(nlp, wsd.name, wsd.attrs).read(texts):
+        wsd.consultant = None  # finding the targets needs no question
         if word is None:
             starts = sorted(
                 hit[1] for prediction in wsd.predict([doc]) for hit in prediction.hits()
@@ -127,6 +139,7 @@ def explain(
             tokens = [doc[start] for start in starts]
         else:
             tokens = [token for token in doc if word.lower() in (token.lower_, token.lemma_)]
+        wsd.consultant = consultant
         for explanation in wsd.explain_all(tokens):
             print(explanation, end="\n\n")
             shown = True

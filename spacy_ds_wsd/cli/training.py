@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from ..corpora.options import ReadOptions
 from ..outputs import OutputFolder
+from .asking import Asking, asks
 from .options import (
     AddWordNet,
     Base,
@@ -26,6 +27,7 @@ from .options import (
 )
 
 
+@asks
 @reads_labels
 def train(
     data: Annotated[
@@ -46,6 +48,7 @@ def train(
     cascade: Cascade = None,
     closed: Closed = False,
     seed: Annotated[int | None, Option(min=0, max=2**31, help="The random seed.")] = None,
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
     """Train on labelled examples, and save a pipeline that spacy.load opens."""
@@ -65,6 +68,7 @@ def train(
         unlabelled=unlabelled,
         inventory=glossary(inventory, options, language_of(base)) or None,
         options=options,
+        ask=consultant.ask if consultant else None,
         **given(
             wordnet=wordnet,
             min_confidence=min_confidence,

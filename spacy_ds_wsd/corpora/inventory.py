@@ -37,7 +37,7 @@ def read_inventory(
     if isinstance(inventory, str | Path):
         return read_glossary(Path(inventory), options, language)[0]
     if inventory and all(isinstance(one, Term) for one in inventory):
-        return list(inventory)
+        return [one for one in inventory if isinstance(one, Term)]
     if not (
         terms := terms_from(
             _values(as_texts(inventory), "inventory", options, language)[0], "inventory"
@@ -126,7 +126,7 @@ def _grids(grids: Sequence[Grid], name: str, options: ReadOptions) -> Read:
     """All those that have a glossary's header, in their first rows."""
     usual = glossary_columns(options)
     for columns in (usual, with_long_forms(usual)):
-        rows = []
+        rows: list[Any] = []
         for grid in grids:
             headers = (at for at, row in enumerate(grid[:3]) if find_roles(row[1], columns))
             if (first := next(headers, None)) is not None:

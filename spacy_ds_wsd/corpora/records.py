@@ -1,9 +1,13 @@
 """What every reader returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spacy.tokens import Doc
+
+# The field that names the model whose labels a record has. A person's labels have none.
+LABELLER = "labelled_by_model"
 
 
 @dataclass(frozen=True)
@@ -43,3 +47,25 @@ class Record:
     doc: Doc | None = None  # only from a .spacy file, whose annotations are kept whole
     group: str | None = None  # records of one group come from one document
     fields: dict[str, Any] = field(default_factory=dict)  # the row's other fields
+
+    @property
+    def labeller(self) -> str:
+        return str(self.fields.get(LABELLER) or "").strip()
+
+
+def reviewed(records: Iterable[Record]) -> list[Record]:
+    """Without the labels of a model that a person has given again."""
+    records = list(records)
+    if not any(one.labeller for one in records):
+        return records
+
+    def key(record: Record, mark: Mark) -> tuple[int, str]:
+        return mark.start, record.text.replace("\r", " ")  # as a table holds it
+
+    given = {key(r, mark) for r in records if not r.labeller for mark in r.marks if mark.labels}
+    return [
+        replace(r, marks=[mark for mark in r.marks if key(r, mark) not in given])
+        if r.labeller
+        else r
+        for r in records
+    ]

@@ -1,6 +1,7 @@
 """Word sense induction: k-means on a word's uses, and then merging the clusters that are alike."""
 
 import warnings
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -54,7 +55,7 @@ def cluster(topics: Floats, queries: Floats, votes: Floats, asked: bool) -> Ints
     return labels
 
 
-def _likeness(topics: Floats, votes: Floats, groups: list[Ints], asked: bool) -> Floats:
+def _likeness(topics: Floats, votes: Floats, groups: Sequence[Ints], asked: bool) -> Floats:
     """(groups, groups): at least 1 where two are one sense.
 
     The topics' cosines are corrected for attenuation, so that small clusters do not seem distinct.

@@ -114,7 +114,12 @@ class Abbreviations:
     def add(self, text: str) -> None:
         for short, long in dict.fromkeys(one[:2] for one in defined_in(text)):
             if re.search(r"[A-Z]s$", short):
-                short, long = short[:-1], re.sub(r"(?<![siu])s$", "", re.sub("ies$", "y", long))
+                short, long = (
+                    short[:-1],
+                    re.sub(
+                        r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<![siu])s$", "", re.sub("ies$", "y", long)
+                    ),
+                )
             words = (word for word in _WORD.findall(long.lower()) if word not in LINKS)
             stems = [word.removesuffix("s")[:STEM_LETTERS] for word in words]
             letters = "".join(_WORD.findall(long.lower())).removesuffix("s")

@@ -47,7 +47,8 @@ def senses_of(
     ]
     votes = np.eye(len(senses))[slots] * own * survey.confidence[uses.starts, None]
     topics, queries = _vectors(survey, uses, bags)
-    labels, drafts = cluster(topics, queries, votes, asked), []
+    labels = cluster(topics, queries, votes, asked)
+    drafts: list[DraftSense] = []
     for number in range(labels.max() + 1):
         rows = np.flatnonzero(labels == number)
         inside = Counter(word for row in rows for word in bags[row])

@@ -1,6 +1,7 @@
 """What a pipeline makes of the raw text, where it must find the marked targets for itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from spacy.language import Language
 
@@ -18,13 +19,15 @@ def end_to_end(nlp: Language, records: Sequence[Record]) -> dict[str, float]:
     total = found = right = 0
     for batch in batches(marked, lambda record: len(record.text)):
         docs = list(upstream.read(record.text for record in batch))
+        marks = [{at for one in r.marks for at in range(one.start, one.end)} for r in batch]
+        chain = replace(wsd.chain, asked_about=marks)
         # By document and token: the answer, if it is decided, and how its model names a label.
         answers = {
             (index, token): (
                 answer.best if answer.decided(wsd.min_confidence) else "",
                 one.model.finder,
             )
-            for one in wsd.predict(docs)
+            for one in chain.tag(docs, wsd.attrs, wsd.policy)
             for index, start, end, _, answer in one.hits()
             for token in range(start, end)
         }

@@ -10,11 +10,13 @@ from spacy.tokens import Span
 from ..evidence.arrays import Bools, Floats, Ints
 from ..evidence.masses import IGNORANCE
 from ..evidence.ragged import Ragged
+from ..finders.base import Finder
 from ..model.answers import UNLISTED, Answer, answers
 from ..model.combiners import Combiner
 from ..model.decisions import Decisions
 from ..model.ensemble import Policy
 from ..model.model import Model
+from ..pipeline.consulting import Consulting
 from ..training.labelled import Labelled
 from ..views.contexts import Contexts
 
@@ -28,7 +30,7 @@ class Grade:
     answer: None where the model does not know the target.
     sense: the best listed sense, even if it is withheld, or "*" where that is rightly so. It is
         None where the model abstains.
-    key: the answer's WordNet sense key, if it has one.
+    key: the WordNet sense key that stands for the answer, if any does.
     rivals: the senses chosen by the baseline, by each source alone and by other combiners.
     """
 
@@ -63,6 +65,7 @@ class Grader:
     policy: Policy
     min_confidence: float = 0.0
     combiners: Mapping[str, Combiner] = field(default_factory=dict)
+    consulting: Consulting | None = None
 
     def __call__(
         self, model: Model, labelled: Labelled, rows: Ints, whole: Contexts | None = None
@@ -97,6 +100,9 @@ class Grader:
             else ensemble.decide(contexts, self.policy)
         )
         decisions = model.mix(targets, self._revised(model, contexts, decisions))
+        if self.consulting is not None:
+            spans = [grades[index].span for index in known.tolist()]
+            decisions, _ = self.consulting(model, decisions, spans.__getitem__)
 
         frames = contexts.frames
         commonest = _commonest(model, contexts, [grades[row] for row in readings.spread(known)])
@@ -119,7 +125,7 @@ class Grader:
                 answer=answer,
                 sense=self._graded_sense(answer, grades[index].gold),
                 rivals=dict(zip(opinions, chosen)),
-                key=facts.key,
+                key=facts.key or _nearest_key(model.finder, answer),
             )
         return grades
 
@@ -144,6 +150,16 @@ class Grader:
                 starts, ends, lemmas = map(np.concatenate, zip(*places))
                 contexts = Contexts(tokens, starts, ends, lemmas, marked.inventory)
         return model.revise(contexts, decisions, self.policy)[0].take(np.arange(len(marked)))
+
+
+def _nearest_key(finder: Finder, answer: Answer) -> str | None:
+    """For a sense that WordNet lacks, that of the word's likeliest sense that it has."""
+    if finder.is_exact(answer.sense_id):
+        return None
+    inventory = finder.inventory
+    ids = inventory.frames.row(inventory.frames.rows[answer.sense_id])
+    keys = {inventory.senses[one]: finder.facts(one).key for one in range(ids.start, ids.stop)}
+    return next(filter(None, map(keys.get, answer.probs)), None)
 
 
 def _commonest(model: Model, contexts: Contexts, grades: Sequence[Grade]) -> Bools:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from spacy.language import Language
 
-from ..corpora.records import Mark, Record
+from ..corpora.records import Mark, Record, reviewed
 from ..errors import DataError
 from ..evidence.arrays import Ints
 from ..finders.terms import Terms
@@ -30,7 +30,8 @@ def evaluate(nlp: Language, records: Iterable[Record], *, retag: bool = False) -
     labelled = Labelled.gather(prepared, wsd.attrs)
     if not len(labelled):
         raise DataError("The data has no labels to score against. Is its key file missing (--key)?")
-    grader, rows = Grader(wsd.policy, wsd.min_confidence), np.arange(len(labelled))
+    grader = Grader(wsd.policy, wsd.min_confidence, consulting=wsd.consulting)
+    rows = np.arange(len(labelled))
     grades: dict[int, Grade] = {}
     chain = wsd.chain
     for model in chain.models:
@@ -82,7 +83,7 @@ class CrossValidation:
     ) -> None:
         wsd = component_of(nlp)
         self.trainer = wsd.settings.trainer(nlp, terms)
-        marked = [record for record in records if any(mark.labels for mark in record.marks)]
+        marked = [one for one in reviewed(records) if any(mark.labels for mark in one.marks)]
         named = all(mark.lemma for record in marked for mark in record.marks)
         attrs = self.trainer.attrs if named else (*self.trainer.attrs, *Terms.attrs)
         self.upstream = Upstream(nlp, wsd.name, attrs)

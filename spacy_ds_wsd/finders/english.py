@@ -223,7 +223,8 @@ class EnglishFinder(Finder):
         if taken is not None:
             alone, before = alone & ~taken, np.append(0, taken.cumsum())
             spans = spans.compress(before[spans[0]] == before[spans[1]], axis=1)
-        best, readings, doubts = classes.argmax(axis=1), [], np.zeros(0)
+        best, readings = classes.argmax(axis=1), []
+        doubts: Floats = np.zeros(0)
         nouns = alone & (best == NOUN)
         if spans.size:
             longer, spans, doubts = self._expressions(
@@ -236,7 +237,7 @@ class EnglishFinder(Finder):
             # A particle that begins another expression, as in "out of", stays there.
             kept = (self.spellings.kinds[rows] & 1 << VERB > 0) & ~np.isin(particles, spans[0])
             verbs, particles = verbs[kept], particles[kept]
-            odds = SPLIT_ODDS * np.eye(N_CLASSES)[[VERB] * len(verbs)]
+            odds: Floats = SPLIT_ODDS * np.eye(N_CLASSES)[[VERB] * len(verbs)]
             readings.append(self._readings(verbs, rows[kept], odds))
             alone[particles] = False
         starts = alone.nonzero()[0]

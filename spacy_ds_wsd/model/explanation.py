@@ -10,7 +10,7 @@ from ..evidence.masses import IGNORANCE, Masses
 from ..finders.base import TAGGER, SenseFacts
 from ..predictors.base import ELSEWHERE
 from .answers import UNLISTED, answers
-from .tagged_batch import TaggedBatch
+from .tagged_batch import Asked, TaggedBatch
 
 MAX_FEATURES = 5
 SHOWN_SENSES = 3
@@ -47,6 +47,7 @@ class Explanation:
     exact: False where `sense` is the nearest broader synset of the sense that `definition` gives.
     candidates: the chance of each lemma that the word may be, such as `book.n` and `book.v`.
     candidate_clues: what favours the first of them over the second, with its log odds.
+    asked: the question that was put to `ask`, and its answer.
     """
 
     text: str
@@ -64,6 +65,7 @@ class Explanation:
     exact: bool = True
     candidates: dict[str, float] = field(default_factory=dict)
     candidate_clues: list[tuple[str, float]] = field(default_factory=list)
+    asked: Asked | None = None
 
     def __str__(self) -> str:
         if not self.sources:
@@ -92,7 +94,7 @@ class Explanation:
             )
             if source.features:
                 lines.append(f"  {'':{width}}    from {_listed(source.features)}")
-        return "\n".join(lines)
+        return "\n".join([*lines, *(_asked_lines(self.asked) if self.asked else ())])
 
 
 class Explainer:
@@ -119,11 +121,11 @@ class Explainer:
         ranked = sorted(chances, key=lambda one: (one != lemma, -chances[one]))
         start = self.targets.starts.item(row)
         clues = finder.clues(self.tokens, start, lemma, ranked[1]) if ranked[1:] else {}
-        decided = answer.decided(min_confidence)
+        decided, asked = answer.decided(min_confidence), self.batch.asked.get(row)
         facts = finder.facts(answer.sense_id) if decided else SenseFacts("")
         return Explanation(
             text=self.tokens.span(self.targets.starts[row], self.targets.ends[row]).text,
-            reason=self._why_withheld(reading[0]) if answer.doubt == UNLISTED else None,
+            reason=self._why_withheld(reading[0], asked) if answer.doubt == UNLISTED else None,
             lemma=inventory.lemmas[lemma],
             sense=answer.best if decided else None,
             sense_key=facts.key,
@@ -137,6 +139,7 @@ class Explainer:
             sources=list(self._reports(reading, lemma)),
             candidates={inventory.lemmas[one]: chances[one] for one in ranked},
             candidate_clues=_ranked(clues),
+            asked=asked,
         )
 
     def _reports(self, reading: Ints, lemma: int) -> Iterator[SourceReport]:
@@ -158,12 +161,21 @@ class Explainer:
             if evidence is not None and (said := evidence.take(reading)).ignorance[0] < 1:
                 yield SourceReport(name, named(said), 1.0, 1.0, [])
 
-    def _why_withheld(self, reading: int) -> str:
+    def _why_withheld(self, reading: int, asked: Asked | None) -> str:
         """By the document's evidence that raised the chance most, if any raised it much."""
         changes = {n: one[reading] for n, (_, one) in self._revised.items() if one is not None}
         name = max(changes, key=changes.__getitem__, default="")
         cause = _CAUSES.get(name if changes.get(name, 0) > DECISIVE_CHANGE else "", _CAUSES[""])
+        if asked and asked.answer == IGNORANCE and asked.reliability:
+            cause = f"{asked.name} was asked, and says so"
         return f"none of the listed senses seems to be meant: {cause}"
+
+
+def _asked_lines(asked: Asked) -> Iterator[str]:
+    answer = {None: "no answer", IGNORANCE: "none of these"}.get(asked.answer, asked.answer)
+    yield f"  asked {asked.name}, reliability {asked.reliability:.2f}: {answer}"
+    for label, definition in asked.senses.items():
+        yield f"    offered {label}{': ' * bool(definition)}{definition}"
 
 
 def _strongest(clues: dict[str, Floats], masses: Floats) -> list[tuple[str, float]]:

@@ -10,7 +10,7 @@ spellings/: rows of the finder's spellings, which replace those with the same ke
 whole/: arrays that replace the model's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,11 +53,12 @@ def extended(stored: Stored, senses: Sequence[Sequence[Any]], added: Arrays) -> 
     groups = np.append(arrays["inventory/groups"], np.array(parts, np.int32))
     changes = {"inventory/sizes": frames.sizes, "inventory/groups": groups}
     # The addition also has arrays for a network that this model may lack.
-    for prefix, join in {
+    joins: dict[str, Callable] = {
         "senses": merged,
         "vectors": _stacked,
         "whole": lambda _, own: own,
-    }.items():
+    }
+    for prefix, join in joins.items():
         own = under(prefix, added)
         changes |= {name: join(arrays[name], own[name]) for name in own.keys() & arrays.keys()}
     changes |= _spellings(arrays, under("spellings", added))

@@ -1,7 +1,7 @@
 """What one model decided about a batch of documents, and where in them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +39,21 @@ class Places(NamedTuple):
         )
 
 
+class Asked(NamedTuple):
+    """What a language model, or another function, was offered and answered."""
+
+    name: str
+    senses: dict[str, str]
+    answer: str | None
+    reliability: float
+
+
 @dataclass(frozen=True)
 class TaggedBatch:
     """judged: all the targets that the model decided on. `targets` are its `rows`, or all of it.
 
     revised: the documents' evidence on the readings of `judged`, by source.
+    asked: by row of `judged`.
     """
 
     model: Model
@@ -55,6 +65,7 @@ class TaggedBatch:
     places: Places
     revised: Mapping[str, Revised]
     rows: Ints | None = None
+    asked: Mapping[int, Asked] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Model, tokens: Tokens, targets: Targets, policy: Policy) -> "TaggedBatch":

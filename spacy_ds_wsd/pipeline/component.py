@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,10 +18,11 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from srsly import msgpack_dumps, msgpack_loads  # type: ignore[attr-defined]
 
+from ..asking.questions import Ask
 from ..config.blocks import checked_sources, rebuild
 from ..corpora.inventory import read_inventory
 from ..corpora.reading import read_texts
-from ..corpora.records import Record
+from ..corpora.records import Record, reviewed
 from ..errors import ConfigError, ModelError, WsdWarning
 from ..lexicon.glossary import Term
 from ..model import storage
@@ -38,12 +40,14 @@ from ..views.contexts import Encoder
 from . import finding
 from .annotation import annotate
 from .bundled import bundled_model, check_model_name
+from .consulting import Consultant, Consulting, with_tally
 from .extensions import register_extensions
 from .finding import Chain, in_words
 from .languages import language_model
 from .meanings import with_meaning
 from .private_strings import OwnStrings, save_only
 from .scorer import score_senses
+from .unsaved import was_saved_with_ask
 
 
 class SenseDisambiguator(Pipe):
@@ -68,10 +72,13 @@ class SenseDisambiguator(Pipe):
         seed: int,
         model: str = "fast",
         closed: bool = False,
+        ask: Ask | None = None,
+        ask_below: float = 0.7,
     ) -> None:
         if not 0 < coverage < 1:
             raise ConfigError(f"`coverage` must lie between 0 and 1, not {coverage}.")
-        for setting, value in {"min_confidence": min_confidence, "cascade": cascade or 0}.items():
+        shares = {"min_confidence": min_confidence, "cascade": cascade or 0, "ask_below": ask_below}
+        for setting, value in shares.items():
             if not 0 <= value <= 1:
                 raise ConfigError(f"`{setting}` must be from 0 to 1, not {value}.")
         check_model_name(model, vocab.lang)
@@ -82,6 +89,7 @@ class SenseDisambiguator(Pipe):
         self.combiner, self.coverage, self.cascade = as_combiner(combiner), coverage, cascade
         self.min_confidence, self.wordnet, self.spans_key = min_confidence, wordnet, spans_key
         self.bundled, self.closed = model, closed
+        self.ask, self.ask_below = ask, ask_below
         self.trained: Model | None = None
         # Those of the base pipeline, for the terms that `trained` lacks.
         self.inherited: list[Model] = []
@@ -108,6 +116,20 @@ class SenseDisambiguator(Pipe):
         return Policy(self.combiner, self.coverage, self.cascade, self.closed)
 
     @property
+    def ask(self) -> Ask | None:
+        """What is asked about doubtful targets. It is never saved."""
+        return self.consultant.ask if self.consultant else None
+
+    @ask.setter
+    def ask(self, ask: Ask | None) -> None:
+        self.consultant = None if ask is None else Consultant(ask)
+
+    @property
+    def consulting(self) -> Consulting | None:
+        one = self.consultant
+        return None if one is None else Consulting(one, self.ask_below, self.closed)
+
+    @property
     def own(self) -> list[Model]:
         return [] if self.trained is None else [self.trained, *self.inherited]
 
@@ -116,9 +138,9 @@ class SenseDisambiguator(Pipe):
         own, language = self.own, self.vocab.lang
         everywhere = self.wordnet or not own
         if not (everywhere or any(model.finder.rest for model in own)):
-            return Chain(own, None, False)
+            return Chain(own, None, False, self.consulting)
         general = bundled_model(self.bundled) if language == "en" else language_model(language)
-        return Chain(own, general, everywhere)
+        return Chain(own, general, everywhere, self.consulting)
 
     @property
     def models(self) -> list[Model]:
@@ -142,6 +164,7 @@ class SenseDisambiguator(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
+        self._warn_of_unanswered()
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
@@ -152,6 +175,7 @@ class SenseDisambiguator(Pipe):
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
+        self._warn_of_unanswered()
 
     def predict(self, docs: Sequence[Doc]) -> list[TaggedBatch]:
         batches = self.chain.tag(docs, self.attrs, self.policy)
@@ -176,7 +200,9 @@ class SenseDisambiguator(Pipe):
         if not items:
             return []
         docs = [items[0].doc]
-        explainers = [(batch, Explainer(batch)) for batch in self.predict(docs)]
+        wanted = [item[0] if isinstance(item, Span) else item for item in items]
+        chain = replace(self.chain, asked_about=[{token.idx for token in wanted}])
+        explainers = [(one, Explainer(one)) for one in chain.tag(docs, self.attrs, self.policy)]
         words = explainers[0][0].tokens if explainers else in_words(docs, self.attrs)[0]
 
         def one(token: Token) -> Explanation:
@@ -190,7 +216,7 @@ class SenseDisambiguator(Pipe):
             position = int(words.column(IDX).searchsorted(token.idx))
             return Explanation(token.text, reason=finder.why_not(words, position))
 
-        return [one(item[0] if isinstance(item, Span) else item) for item in items]
+        return list(map(one, wanted))
 
     def initialize(
         self,
@@ -225,7 +251,7 @@ class SenseDisambiguator(Pipe):
         terms: Sequence[Term] = (),
     ) -> None:
         """Fit on what `read_labelled` gives, as the pipeline tokenises and tags it."""
-        marked = (record for record in records if any(mark.labels for mark in record.marks))
+        marked = [one for one in reviewed(records) if any(mark.labels for mark in one.marks)]
         self._fit(nlp, lambda upstream: upstream.prepare(marked, retag=True), unlabelled, terms)
 
     def _fit(
@@ -239,7 +265,10 @@ class SenseDisambiguator(Pipe):
         upstream = upstream_of(nlp, self.name, trainer)
         blocks = self.settings.blocks(nlp, self.name)
         known = terms_of(self.inherited)
-        self.trained = train_model(trainer, upstream, prepare(upstream), unlabelled, blocks, known)
+        records = list(prepare(upstream))
+        self.trained = train_model(trainer, upstream, records, unlabelled, blocks, known)
+        if self.consultant is not None:
+            self.trained = with_tally(self.trained, self.consultant, records)
         self.inherited = still_needed(self.inherited, self.trained)
         self._fitted_here = True
         self.keep_text_out(nlp)
@@ -264,6 +293,14 @@ class SenseDisambiguator(Pipe):
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return score_senses(examples, self.spans_key)
 
+    def _warn_of_unanswered(self) -> None:
+        if (one := self.consultant) and not one.quiet and one.usage.failures:
+            one.quiet = True
+            self._warn_once(
+                f"{one.usage.failures} The model's own answers stand there. This is said only "
+                "once, and `consultant.usage` keeps count."
+            )
+
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
@@ -283,6 +320,9 @@ class SenseDisambiguator(Pipe):
         storage.write_folder(storage.chain_to_files([self.trained, *self.inherited]), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseDisambiguator":
+        if self.ask is not None and was_saved_with_ask(Path(path), self.name):
+            self.ask = None
+            self._warn_once(f"{path} was saved with `ask`, which could send text out. It is off.")
         return self._load(storage.read_folder(Path(path)), str(path))
 
     def _load(self, files: storage.Files, origin: str) -> "SenseDisambiguator":

@@ -10,6 +10,7 @@ from . import registered  # noqa: F401
 from .component import SenseDisambiguator
 from .extensions import register_extensions
 from .lazy_values import STORED
+from .unsaved import keep_ask_out
 
 register_extensions()
 
@@ -26,6 +27,8 @@ register_extensions()
         "min_confidence": 0.0,
         "cascade": None,
         "closed": False,
+        "ask": None,
+        "ask_below": 0.7,
         "model": "fast",
         "wordnet": False,
         "spans_key": "senses",
@@ -44,12 +47,16 @@ def make_ds_wsd(
     min_confidence: float,
     cascade: float | None,
     closed: bool,
+    ask: Callable | None,
+    ask_below: float,
     model: str,
     wordnet: bool,
     spans_key: str,
     folds: int,
     seed: int,
 ) -> SenseDisambiguator:
+    if ask is not None:
+        keep_ask_out(nlp)
     return SenseDisambiguator(
         nlp.vocab,
         name,
@@ -60,6 +67,8 @@ def make_ds_wsd(
         min_confidence=min_confidence,
         cascade=cascade,
         closed=closed,
+        ask=ask,
+        ask_below=ask_below,
         model=model,
         wordnet=wordnet,
         spans_key=spans_key,

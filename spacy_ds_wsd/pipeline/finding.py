@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.attrs import IDX, IS_ALPHA, LENGTH, ORTH
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..evidence.arrays import Bools, Ints
 from ..finders.base import Targets
@@ -16,6 +16,7 @@ from ..model.ensemble import Policy
 from ..model.model import Model
 from ..model.tagged_batch import Places, TaggedBatch
 from ..views.tokens import Tokens
+from .consulting import Consulting
 
 ATTRS = (IDX, LENGTH, IS_ALPHA, ORTH)
 _WORD = re.compile(r"\s+|['’]s\b|\w+|.")
@@ -27,11 +28,14 @@ class Chain:
 
     general: WordNet's. It takes the uses that they withhold of terms with `rest`, or with
         `everywhere` all that they leave or withhold.
+    asked_about: for each document, offsets that a target must cover to be asked about, if any.
     """
 
     own: Sequence[Model]
     general: Model | None
     everywhere: bool
+    consulting: Consulting | None = None
+    asked_about: Sequence[set[int]] | None = None
 
     @property
     def models(self) -> list[Model]:
@@ -48,7 +52,7 @@ class Chain:
         words, merged = in_words(docs, attrs)
         words, found = found_in([model.finder for model in self.own], words)
         batches = [
-            TaggedBatch.of(model, words, targets, policy)
+            self._decided(model, words, targets, policy)
             for model, targets in zip(self.own, _longest(found))
             if len(targets)
         ]
@@ -59,6 +63,22 @@ class Chain:
             taken = np.zeros(len(tokens), dtype=bool)
             batches = [_on_tokens(batch, tokens, taken) for batch in batches]
         return [batch for batch in batches if len(batch.places.docs)]
+
+    def _decided(
+        self, model: Model, words: Tokens, targets: Targets, policy: Policy
+    ) -> TaggedBatch:
+        batch = TaggedBatch.of(model, words, targets, policy)
+        if self.consulting is None:
+            return batch
+
+        def span_of(row: int) -> Span | None:
+            doc, _, _, first, last = (column.item(row) for column in batch.places)
+            if self.asked_about and self.asked_about[doc].isdisjoint(range(first, last)):
+                return None
+            return words.span(targets.starts[row], targets.ends[row])
+
+        decisions, asked = self.consulting(model, batch.decisions, span_of)
+        return replace(batch, decisions=decisions, asked=asked)
 
     def _with_general(
         self, general: Model, batches: list[TaggedBatch], words: Tokens, policy: Policy
@@ -79,7 +99,7 @@ class Chain:
             return batches
         answered = targets.cover(len(words)) >= 0 if batches else taken
         kept = (batch.only((~batch.targets.touch(answered)).nonzero()[0]) for batch in batches)
-        return [*kept, TaggedBatch.of(general, words, targets, policy)]
+        return [*kept, self._decided(general, words, targets, policy)]
 
 
 def _longest(found: list[Targets]) -> list[Targets]:

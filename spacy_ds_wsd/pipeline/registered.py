@@ -6,6 +6,7 @@ from typing import Any
 from spacy import registry
 from spacy.attrs import IDS, LOWER, TAG
 
+from ..asking.chat import ChatModel
 from ..config.blocks import resolve
 from ..config.presets import LOCAL_VIEWS, TOPICAL_VIEWS
 from ..errors import ConfigError
@@ -41,6 +42,20 @@ LOCAL_COLLOCATIONS = (
     *((-2, -1), (-1, 1), (1, 2)),
     *((-3, -2, -1), (-2, -1, 1), (-1, 1, 2), (1, 2, 3)),
 )
+
+
+@registry.misc("ds_wsd.ChatModel.v1")
+def chat_model(
+    url: str,
+    model: str,
+    limit: int | None = None,
+    concurrency: int = 8,
+    timeout: float = 120.0,
+    retries: int = 2,
+    key_variable: str = "OPENAI_API_KEY",
+    cache: str | None = None,
+) -> ChatModel:
+    return ChatModel(**locals())
 
 
 @registry.misc("ds_wsd.TopicalWords.v1")

@@ -73,6 +73,9 @@ def disagreement(heard: Sequence[Opinion]) -> float:
 
 def why(explanation: Explanation, heard: Sequence[Opinion], lemma: str) -> str:
     """One sentence on why the best sense leads."""
+    asked, best = explanation.asked, next(iter(explanation.probs))
+    if asked and asked.answer == best and asked.reliability:
+        return f"The model was in doubt, so {asked.name} was asked, and chose this sense."
     frame, word = _frame(explanation), _quoted(lemma.replace("_", " "))
     clause = "it has only this sense" if len(frame) == 1 else _among_senses(heard)
     # The rest of the probability is that of other readings, as when a noun could be a verb.

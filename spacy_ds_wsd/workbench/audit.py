@@ -11,7 +11,7 @@ from spacy.language import Language
 
 from ..corpora.locate import fold_label
 from ..corpora.reading import NoLabels, ReadOptions, read_labelled
-from ..corpora.records import Record
+from ..corpora.records import Record, reviewed
 from ..errors import DataError, WsdWarning
 from ..evaluation.grading import Grade
 from ..evaluation.protocols import CrossValidation
@@ -76,6 +76,7 @@ def audit(
         except NoLabels as warning:
             message = "no label was found in this file, so training leaves it out"
             findings += [Finding(WARNING, "unused-file", file, message) for file in warning.files]
+    records = reviewed(records)
     if not any(mark.labels for record in records for mark in record.marks):
         findings = [finding for finding in findings if finding.kind != "unused-file"]
         if not any(finding.severity == ERROR for finding in findings):

@@ -81,7 +81,7 @@ def listed_entries(page: Any, name: str) -> list[Entry]:
         if bold and text.startswith(term := _text(bold[0])):
             items.append((item, term.rstrip(":"), text[len(term) :].lstrip(" :-–—=")))
         elif item.tag == "li" and (found := _LINE.fullmatch(text)):
-            items.append((item, *found.groups()))
+            items.append((item, found[1], found[2]))
     headed = [
         (heading, _text(heading), _text(body))
         for heading in page.iter(*_HEADINGS)

@@ -28,7 +28,7 @@ def skos_entries(text: str, suffix: str, name: str, language: str) -> Iterator[E
         for value in graph.objects(concept, predicate):
             code = (getattr(value, "language", "") or "").partition("-")[0]
             by_language.setdefault(code, []).append(" ".join(str(value).split()))
-        return tuple(sorted(filter(None, by_language.get(language) or by_language.get("", ()))))
+        return tuple(sorted(filter(None, by_language.get(language) or by_language.get("", []))))
 
     def above(concept: Any) -> list[Any]:
         found = [concept]

@@ -117,7 +117,9 @@ class Network:
         masks, queries = latest["masked"]
         own = slice(start - sentence.start, contexts.ends.item() - sentence.start)
         whole, *others = (senses.support(contexts, one[own].mean(axis=0)[None]) for one in queries)
-        clues = {ELSEWHERE: senses.support(contexts, self.read(contexts)) - whole}
+        clues: dict[str, Floats] = {
+            ELSEWHERE: senses.support(contexts, self.read(contexts)) - whole
+        }
         for place, without in zip(masks.tolist(), others):
             if not own.start <= place < own.stop:
                 word = tokens.text(sentence.start + place, LOWER)

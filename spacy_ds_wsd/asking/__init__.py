@@ -1,0 +1,1 @@
+"""Asking a language model, or any other function, which sense is meant."""
