@@ -67,9 +67,8 @@ class Word:
             assessment = advisor.assess(model)
             suggested.append(accuracy(model))
             # A model that has met one sense gives no estimate.
-            estimated.append(
-                max(advisor.estimates(model, assessment, labels).values(), default=np.nan)
-            )
+            estimate = advisor.estimate(assessment, advisor.progress(assessment, labels))
+            estimated.append(estimate.accuracy if estimate else np.nan)
         return {"random": random, "suggest": suggested, "estimate": estimated}
 
 

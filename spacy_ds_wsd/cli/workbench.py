@@ -12,6 +12,7 @@ from typer import Exit, Option
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError, DataError
 from ..outputs import OutputFile
+from .asking import Asking, asks
 from .options import (
     Base,
     Config,
@@ -42,6 +43,7 @@ class BatchFormat(str, Enum):
     csv = "csv"
 
 
+@asks
 @reads_labels
 def suggest(
     file: Texts = Path("-"),
@@ -62,14 +64,15 @@ def suggest(
     ] = None,
     config: Config = "default",
     base: OtherBase = None,
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
-    """Pick the examples most worth labelling next, as a file to fill in."""
+    """Pick the examples most worth labelling next, as a file to fill in, or for --ask to."""
     from itertools import islice
 
     from ..loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
     from ..workbench.preparing import prepare
-    from ..workbench.suggestions import write_suggestions
+    from ..workbench.suggestions import asked_labels, write_suggestions
     from .inputs import input_files
 
     if model and inventory:
@@ -84,12 +87,18 @@ def suggest(
     terms = glossary(inventory, options, nlp.lang)
     texts, earlier = _read_inputs(file, labelled or (), options)
     advisor, labels = prepare(nlp, texts, earlier, terms, term or ())
-    assessment = advisor.assess(component_of(nlp).trained or advisor.fit(labels))
+    assessment = advisor.assess(fitted := component_of(nlp).trained or advisor.fit(labels))
     rows = list(islice(advisor.rank(assessment, labels), number))
     table = table if output_format is None else output_format is BatchFormat.csv
-    write_suggestions(advisor.pool, assessment, rows, target, table=table)
+    said = asked_labels(consultant, fitted, advisor.pool, rows) if consultant else {}
+    name = consultant.name if consultant else ""
+    write_suggestions(
+        advisor.pool, assessment, rows, target, table=table, labels=said, labeller=name
+    )
     left = int(advisor.pool.still_open(labels).sum())
     say(f"Suggested {len(rows)} of {left:,} distinct unlabelled occurrence(s).")
+    if consultant:
+        say(f"{name} labelled {len(said):,} of them.")
 
 
 @reads_labels
@@ -127,7 +136,8 @@ def label(
         terms = glossary(inventory, options, nlp.lang)
         others = [path for path in labelled or () if path.resolve() != output.resolve()]
         texts, earlier = _read_inputs(file, others, options)
-        advisor, labels = prepare(nlp, texts, [*earlier, *journal.records], terms, term or ())
+        earlier += [*journal.proposals, *journal.records]
+        advisor, labels = prepare(nlp, texts, earlier, terms, term or ())
         labelling = stack.enter_context(closing(Labelling(advisor, labels, journal)))
         command = train_command(output, file, others, inventory, base, config, options)
         caveat = _encoding_caveat([*others, inventory], options)
@@ -139,7 +149,7 @@ def label(
             f"Warning: an edit removed or changed {len(journal.missing)} answer(s). Run this again "
             f"to put them back. They are also in {journal.rescue}."
         )
-    if output.exists():
+    if any(entry.mark.labels for entry in journal.entries.values()):
         say(f"The answers are in {output}. To train on them:\n{command}\n{caveat}".strip())
     else:
         say("Nothing was labelled.")
@@ -182,6 +192,7 @@ def _read_inputs(
 ) -> tuple[Iterator["Record"], list["Record"]]:
     """The raw text, and the labels so far."""
     from ..corpora.reading import read_labelled, read_texts
+    from ..corpora.records import reviewed
     from ..corpora.shared_options import options_for_each
     from ..corpora.streams import Undecodable
 
@@ -196,7 +207,7 @@ def _read_inputs(
                 f"{str(error).rpartition('. ')[0]}. Save a --labelled file as xlsx or in UTF-8: "
                 "--encoding is for the raw text and the inventory."
             ) from None
-    return read_texts(file, for_text), earlier
+    return read_texts(file, for_text), reviewed(earlier)
 
 
 def _encoding_caveat(paths: Sequence[Path | None], options: ReadOptions) -> str:

@@ -1,19 +1,21 @@
 """An append-only log of every answer that a labelling file has held.
 
 Its lines have the labelling file's format, with one more field that describes each span.
+A line with no text holds a note, by which a later run goes on exactly where this one stopped.
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from ..corpora.records import Mark, Record
 from .durable import appending
 from .entries import Given, line_of, read_line
 
-_FIELD = "ds_wsd_log"
+_FIELD, _NOTE = "ds_wsd_log", "ds_wsd_note"
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,16 @@ class Logged:
 
 
 class AnswerLog:
-    """latest: the last thing logged about each example, by its id."""
+    """latest: the last thing logged about each example, by its id. notes: of earlier runs."""
 
     def __init__(self, answers: Path) -> None:
         self._answers = answers.resolve()
         self.path = self._answers.with_name(f".{self._answers.stem}.log.jsonl")
         lines = self.path.read_bytes().splitlines() if self.path.exists() else []
-        self.latest = dict(pair for line in lines for pair in _read(line))
+        # A line that a crash cut short was never called saved.
+        records = [one for one in map(read_line, lines) if isinstance(one, Record)]
+        self.latest = dict(pair for record in records for pair in _read(record))
+        self.notes = [one.fields[_NOTE] for one in records if _NOTE in one.fields]
 
     @contextmanager
     def adding(self, answers: Mapping[str, Logged]) -> Iterator[None]:
@@ -53,6 +58,12 @@ class AnswerLog:
             with self.adding(answers):
                 pass
 
+    def note(self, **values: Any) -> None:
+        """No answer depends on it, so it is not flushed, and a failure is no error."""
+        if self.path.exists():
+            with suppress(OSError), self.path.open("ab") as file:
+                file.write(line_of(Record("", fields={_NOTE: values})))
+
 
 def _lines(answers: Mapping[str, Logged]) -> Iterator[bytes]:
     """A document with several answers is written once."""
@@ -66,11 +77,9 @@ def _lines(answers: Mapping[str, Logged]) -> Iterator[bytes]:
         yield line_of(replace(one.record, marks=marks, fields=one.record.fields | {_FIELD: notes}))
 
 
-def _read(line: bytes) -> Iterator[tuple[str, Logged]]:
-    record = read_line(line)
-    if isinstance(record, Record):  # a line that a crash cut short was never called saved
-        marks = {(mark.start, mark.end): mark for mark in record.marks}
-        for note in record.fields.pop(_FIELD, ()):
-            if mark := marks.get(tuple(note["at"])):
-                labels = None if note["removed"] else mark.labels
-                yield note["id"], Logged(record, mark, labels, note["corrected"])
+def _read(record: Record) -> Iterator[tuple[str, Logged]]:
+    marks = {(mark.start, mark.end): mark for mark in record.marks}
+    for note in record.fields.pop(_FIELD, ()):
+        if mark := marks.get(tuple(note["at"])):
+            labels = None if note["removed"] else mark.labels
+            yield note["id"], Logged(record, mark, labels, note["corrected"])

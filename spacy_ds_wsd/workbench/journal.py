@@ -22,6 +22,7 @@ _REPEAT = "+"
 class Journal:
     """entries: by id, in the file's order. A repeated example's id has a "+" for each repeat.
 
+    proposals: the lines that a model labelled. They are no entries, and are never changed.
     problems: why each unreadable line is so.
     lost: by id, the edits that would bring the file back to what the log says.
     rescue: the log's path.
@@ -33,6 +34,7 @@ class Journal:
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path = path
         self.entries: dict[str, Entry] = {}
+        self.proposals: list[Record] = []
         self.problems: list[str] = []
         self.lost: dict[str, Edit] = {}
         self._parsed: dict[bytes, tuple[Record | DataError, list[str]]] = {}
@@ -41,8 +43,8 @@ class Journal:
             if not path.exists():
                 stack.callback(self._remove_if_empty)
             append(path, b"")  # fails now if answers could not be saved
-            self._log = AnswerLog(path)
-            self.rescue = self._log.path
+            self.log = AnswerLog(path)
+            self.rescue = self.log.path
             self._take(path.read_bytes())
             if self._is_mostly_unreadable:
                 raise DataError(self.problems[0])
@@ -63,7 +65,7 @@ class Journal:
     @property
     def _is_mostly_unreadable(self) -> bool:
         """As some other kind of file is, which must be left alone."""
-        return len(self.problems) > len(self.entries)
+        return len(self.problems) > len(self.entries) + len(self.proposals)
 
     def refresh(self) -> None:
         """Read the file again, in case something else has changed it."""
@@ -77,7 +79,7 @@ class Journal:
     def apply(self, edits: Sequence[Edit]) -> None:
         """Make all the edits or none. Other lines keep their bytes."""
         # An example that the file once held may be on an unreadable line.
-        could_repeat = any(edit.before is None and edit.id in self._log.latest for edit in edits)
+        could_repeat = any(edit.before is None and edit.id in self.log.latest for edit in edits)
         if self._is_mostly_unreadable or (self.problems and could_repeat):
             raise DataError(f"That was not saved. Mend the file first. {self.problems[0]}")
         lines, added = list(self._lines), b""
@@ -93,7 +95,7 @@ class Journal:
         kept = b"".join(lines)
         if added and kept and not kept.endswith((b"\n", b"\r")):
             kept += b"\n"
-        with self._log.adding({edit.id: self._logged(edit) for edit in edits}):
+        with self.log.adding({edit.id: self._logged(edit) for edit in edits}):
             if lines == self._lines:
                 append(self.path, added)
             else:
@@ -102,7 +104,7 @@ class Journal:
 
     def accept_losses(self) -> None:
         """Take the file as it is. The log keeps the earlier answers, but stops offering them."""
-        self._log.add({one.id: Logged(one.record, one.mark, one.before) for one in self.missing})
+        self.log.add({one.id: Logged(one.record, one.mark, one.before) for one in self.missing})
         self._compare()
 
     def close(self) -> None:
@@ -110,7 +112,7 @@ class Journal:
             self.refresh()  # so that the command can warn of what an edit has just lost
 
     def _logged(self, edit: Edit) -> Logged:
-        earlier = self._log.latest.get(edit.id)
+        earlier = self.log.latest.get(edit.id)
         corrected = earlier is not None and (earlier.corrected or earlier.labels != edit.after)
         return Logged(edit.record, edit.mark, edit.after, corrected)
 
@@ -118,11 +120,14 @@ class Journal:
         self._content, self._lines = content, content.splitlines(keepends=True)
         self.digest = digest(content)
         self._parsed = {line: self._parsed.get(line) or _parse(line) for line in self._lines}
-        self.entries, self.problems = {}, []
+        self.entries, self.proposals, self.problems = {}, [], []
         for number, line in enumerate(self._lines):
             record, names = self._parsed[line]
             if isinstance(record, DataError):
                 self.problems.append(f"{self.path}:{number + 1}: {record}")
+                continue
+            if record.labeller:
+                self.proposals.append(replace(record, place=f"{self.path}:{number + 1}"))
                 continue
             for name, mark in zip(names, record.marks):
                 while name in self.entries:
@@ -136,7 +141,7 @@ class Journal:
         No old copy can hold another label for an answer that the page never corrected, so a new
         label there was typed on purpose.
         """
-        latest, typed = self._log.latest, {}
+        latest, typed = self.log.latest, {}
         self.lost = {
             name: Edit(name, one.record, one.mark, None, one.labels)
             for name, one in latest.items()
@@ -153,7 +158,7 @@ class Journal:
             else:
                 typed[name] = Logged(entry.record, entry.mark, labels)
         if not self._is_mostly_unreadable:
-            self._log.add(typed)
+            self.log.add(typed)
 
     def _claim(self, stack: ExitStack) -> None:
         """Two servers could each replace the file at once. The lock is a file of its own, as

@@ -24,6 +24,9 @@ class Labelling:
     """For one thread at a time. Each action returns once it is on disk.
 
     labels: those so far, in order. The journal's entries are the last of them.
+
+    proposed: by row, the labels that a model gave. They train the model until a person answers.
+    focus: the one term that is asked about, if any. reviewing: whether the proposed rows are.
     """
 
     def __init__(self, advisor: Advisor, labels: Labels, journal: Journal) -> None:
@@ -31,9 +34,14 @@ class Labelling:
         self.steps = Steps(journal)
         rows, others = list(labels), len(labels) - len(journal.entries)
         self._elsewhere = {row: labels[row] for row in rows[:others]}
+        by_model = [row for row in self._elsewhere if self.pool.rows.records[row].labeller]
+        self.proposed = {row: given for row in by_model if (given := self._elsewhere.pop(row))}
+        self.focus: str | None = None
+        self.reviewing = False
         self._rows: dict[str, int | None] = dict(zip(journal.entries, rows[others:]))
-        by_term = ((self.pool.lemma(row), given) for row, given in self._elsewhere.items())
-        self.senses = Senses(advisor.trainer.terms, by_term)
+        fixed = (self._elsewhere | self.proposed).items()
+        by_term = ((self.pool.lemma(row), given) for row, given in fixed)
+        self.senses = Senses(advisor.trainer.terms, by_term, journal.log)
         self._read_journal()
         self.refitter = Refitter(advisor, self._settled)
         self._undone_rows: list[int] = []  # they come first, the latest one before the others
@@ -115,6 +123,17 @@ class Labelling:
         self.steps.redo()
         self._follow_journal()
 
+    def turn_to(self, term: str | None, reviewing: bool) -> None:
+        """Ask about one term or a model's labels until none is left, or with neither about all."""
+        rows = self.pool.by_lemma.get(term or "", [])
+        if term is not None and not self.is_open[rows].any():
+            raise DataError(f"No occurrence of {term} is left to label.")
+        self.focus, self.reviewing, self._undone_rows = term, reviewing, []
+        self.current = self._next_row()
+
+    def awaits_answer(self, row: int) -> bool:
+        return bool(self.is_open[self.pool.originals[row]]) or row in self.to_review
+
     def close(self) -> None:
         self.refitter.close()
 
@@ -153,7 +172,7 @@ class Labelling:
 
     def _follow_journal(self) -> None:
         self._read_journal()
-        if self.current is None or not self.is_open[self.pool.originals[self.current]]:
+        if self.current is None or not self.awaits_answer(self.current):
             self.current = self._next_row()
         self.refitter.follow(self._settled)
 
@@ -164,6 +183,15 @@ class Labelling:
         # A lost answer can be put back, so its example is passed over like a skipped one.
         lost = map(self.row_of, self.journal.lost)
         self._settled: Labels = {row: () for row in lost if row is not None} | self.labels
+        originals = self.pool.originals
+        seen = {originals.item(row): given for row, given in self._settled.items()}
+        self.to_review = {
+            row: given for row, given in self.proposed.items() if originals.item(row) not in seen
+        }
+        standing = {
+            row: given for row, given in self.proposed.items() if not seen.get(originals.item(row))
+        }
+        self._settled = {**self._settled, **standing}
         self.is_open = self.pool.still_open(self._settled)
         self.senses.count(
             (self.term_of(name, one.record, one.mark), one.mark.labels) for name, one in entries
@@ -171,11 +199,20 @@ class Labelling:
 
     def _next_row(self) -> int | None:
         advice = self.refitter.advice
-        for row in chain(reversed(self._undone_rows), advice.queue, self._spare_rows):
-            if self.is_open[self.pool.originals[row]]:
+        if (row := next(filter(self.awaits_answer, reversed(self._undone_rows)), None)) is not None:
+            return row
+        if self.focus is not None:
+            row = next(self.advisor.rank(advice.assessment, self._settled, self.focus), None)
+            if row is not None:
                 return row
-        self._spare_rows = list(islice(self.advisor.rank(advice.assessment, self._settled), 5))
-        return next(iter(self._spare_rows), None)
+        self.focus, self.reviewing = None, self.reviewing and bool(self.to_review)
+        if not self.reviewing:
+            for row in filter(self.awaits_answer, chain(advice.queue, self._spare_rows)):
+                return row
+            self._spare_rows = list(islice(self.advisor.rank(advice.assessment, self._settled), 5))
+            if self._spare_rows:
+                return self._spare_rows[0]
+        return next(iter(self.to_review), None)
 
 
 def _renamed(labels: Given, old: str, new: str) -> Given:

@@ -1,6 +1,6 @@
 """A labelling run as the JSON values that its page draws."""
 
-from collections import Counter
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
@@ -17,11 +17,11 @@ HISTORY_CHARS = 45
 
 def state(labelling: Labelling, shown: str | None = None) -> dict[str, Any]:
     """shown: the example on the page, which stays there until it has an answer."""
-    pool, journal, refitter = labelling.pool, labelling.journal, labelling.refitter
+    journal, refitter = labelling.journal, labelling.refitter
     row = labelling.row_of(shown) if shown else None
-    if row is None or not labelling.is_open[pool.originals[row]]:
+    if row is None or not labelling.awaits_answer(row):
         row = labelling.current
-    counts = Counter(pool.lemma(row) for row, labels in labelling.labels.items() if labels)
+    advice, given = refitter.advice, [*labelling.labels.values(), *labelling.proposed.values()]
     last = next(reversed(journal.entries.items()), None)
     unreadable = [f"{one}. Mend it, or `train` will refuse the file." for one in journal.problems]
     return {
@@ -30,15 +30,14 @@ def state(labelling: Labelling, shown: str | None = None) -> dict[str, Any]:
         "last": last and _listed(labelling, *last),
         "undo": _step(labelling, labelling.steps.to_undo()),
         "redo": _step(labelling, labelling.steps.to_redo()),
-        "terms": [
-            {
-                "term": lemma,
-                "labels": counts[lemma],
-                "left": int(labelling.is_open[rows].sum()),
-                "accuracy": refitter.advice.estimates.get(lemma),
-            }
-            for lemma, rows in pool.by_lemma.items()
-        ],
+        "estimate": advice.estimate and asdict(advice.estimate),
+        "fit": advice.number,
+        "focus": labelling.focus,
+        "reviewing": labelling.reviewing,
+        "to_review": len(labelling.to_review),
+        "can_train": any(set(one) - {IGNORANCE} for one in given)
+        or any(term.senses for term in labelling.advisor.trainer.terms),
+        "labelled": sum(map(bool, labelling.labels.values())),
         "skipped": sum(not labels for labels in labelling.labels.values()),
         "fitting": refitter.is_behind,
         "problem": next(iter(unreadable), refitter.problem),
@@ -83,12 +82,16 @@ def earlier_example(labelling: Labelling, name: str) -> dict[str, Any] | None:
 def _example(labelling: Labelling, row: int) -> dict[str, Any]:
     record, lemma = labelling.pool.record(row), labelling.pool.lemma(row)
     assessment = labelling.refitter.advice.assessment
-    answer = assessment.answer(row)
+    # The model has learned a proposed label, so its chances would only repeat that.
+    proposed = labelling.to_review.get(row)
+    answer = None if proposed else assessment.answer(row)
     return {
         "id": labelling.id_of(row),
         "term": lemma,
         "place": record.place,
         "reason": assessment.reason(row),
+        "proposed": proposed
+        and {"by": labelling.pool.rows.records[row].labeller, "labels": proposed},
         **_parts(record, record.marks[0]),
         "senses": [
             {**sense, "chance": answer and answer.probs.get(sense["label"])}

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from spacy.attrs import IDX, LENGTH, LOWER
 
-from ..corpora.records import Mark, Record
+from ..corpora.records import LABELLER, Mark, Record
 from ..corpora.spans import VERDICT_FIELDS
 from ..errors import WsdWarning
-from ..evidence.arrays import Bools, Ints
+from ..evidence.arrays import Bools, Floats, Ints
 from ..finders.base import Finder
 from ..finders.cutting import found_in
 from ..training.labelled import Labelled
@@ -28,6 +28,9 @@ EXCERPT_TOKENS = 60
 # Stands in for a label where `Labelled` would pass over a mark without one.
 PENDING = "\0"
 
+# A reader would take these for the new label's verdict or labeller.
+_OF_AN_OLD_LABEL = (*VERDICT_FIELDS, "tokens", LABELLER)
+
 Labels = Mapping[int, tuple[str, ...]]  # by row; empty for a row that the user skipped
 
 
@@ -36,16 +39,20 @@ class Pool:
     """rows: every occurrence, with a lemma. Their marks' labels mean nothing.
 
     whole: their contexts, which cache features across all refits.
+    given: how many of the first rows came with labels, and were not found in the text.
     """
 
     rows: Labelled
     whole: Contexts
+    given: int = 0
 
     @classmethod
-    def of(cls, records: Iterable[Record], attrs: Iterable[int], encoder: Encoder | None) -> "Pool":
+    def of(
+        cls, records: Iterable[Record], given: int, attrs: Iterable[int], encoder: Encoder | None
+    ) -> "Pool":
         """From prepared records whose marks have lemmas. Rows follow the marks' order."""
         rows = Labelled.gather(map(pending, records), attrs)
-        return cls(rows, rows.contexts(encoder))
+        return cls(rows, rows.contexts(encoder), given)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -59,6 +66,20 @@ class Pool:
         for row in range(len(self)):
             rows.setdefault(self.lemma(row), []).append(row)
         return {lemma: np.array(rows[lemma]) for lemma in sorted(rows)}
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return list(self.by_lemma)
+
+    @cached_property
+    def terms(self) -> Ints:
+        """Each row's index in `lemmas`."""
+        index = {lemma: at for at, lemma in enumerate(self.lemmas)}
+        return np.array([index[self.lemma(row)] for row in range(len(self))], dtype=np.intp)
+
+    def per_term(self, values: Bools | Floats) -> Floats:
+        """The sums of one value a row."""
+        return np.bincount(self.terms, values, len(self.lemmas))
 
     @cached_property
     def originals(self) -> Ints:
@@ -94,8 +115,7 @@ class Pool:
             last = token(min(int(places.ends[0]) + EXCERPT_TOKENS, end) - 1)
             high, group = last.idx + len(last), group or record.place
         mark = Mark(mark.start - low, mark.end - low, labels, mark.lemma)
-        # With Prodigy's fields, a reader would take the old verdict for the new label's.
-        fields = {k: v for k, v in record.fields.items() if k not in (*VERDICT_FIELDS, "tokens")}
+        fields = {k: v for k, v in record.fields.items() if k not in _OF_AN_OLD_LABEL}
         return Record(record.text[low:high], [mark], record.place, group=group, fields=fields)
 
 

@@ -22,6 +22,8 @@ from .advisor import Advisor, variety_views
 from .base_advice import base_advice
 from .pool import PENDING, Pool, find_occurrences, pending
 
+SHOWN_TERMS = 10
+
 
 def prepare(
     nlp: Language,
@@ -72,7 +74,8 @@ def prepare(
     texts = chain(first, texts)
     found = find_occurrences(texts, upstream, finder, [n if n in wanted else None for n in names])
     missing = sorted(wanted - {mark.lemma for record in found for mark in record.marks})
-    absent = f"The text has no occurrence of {', '.join(map(repr, missing[:10]))}."
+    more = f" and {len(missing) - SHOWN_TERMS:,} more" * (len(missing) > SHOWN_TERMS)
+    absent = f"The text has no occurrence of {', '.join(map(repr, missing[:SHOWN_TERMS]))}{more}."
     if not found:
         raise DataError(f"{absent} {advice}".strip())
     if missing or advice:
@@ -82,7 +85,8 @@ def prepare(
     named = iter(known.marks)
     marked = [replace(record, marks=[next(named) for _ in record.marks]) for record in marked]
     encoder = trainer.encoder if wsd.trained is None else wsd.trained.encoder
-    return Advisor(Pool.of([*marked, *found], attrs, encoder), trainer, wsd.policy), labels
+    pool = Pool.of([*marked, *found], len(labels), attrs, encoder)
+    return Advisor(pool, trainer, wsd.policy, missing), labels
 
 
 def _finder(trainer: Trainer, known: Labelled) -> Terms:

@@ -1,33 +1,33 @@
 """A model that is refitted in the background, so that no answer waits for it."""
 
 import threading
-from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 
 from .advisor import Advisor, Assessment
 from .pool import Labels
+from .progress import Estimate, TermProgress
 
 # How many rows are ranked ahead.
 QUEUE = 30
-# With fewer labels of a term, its model's confidence is mostly the default weights'.
-MIN_LABELS_FOR_ESTIMATE = 10
 
 
 @dataclass(frozen=True)
 class Advice:
-    """queue: the rows to ask about, best first. estimates: of accuracy, by term."""
+    """queue: the rows to ask about, best first. number: how many fits came before."""
 
     assessment: Assessment
     queue: list[int]
-    estimates: dict[str, float]
+    progress: TermProgress
+    estimate: Estimate | None
+    number: int
 
 
 class Refitter:
     """`advice` is the latest fit's. `problem` says why the last refit failed, if it did."""
 
     def __init__(self, advisor: Advisor, labels: Labels) -> None:
-        self._advisor = advisor
+        self._advisor, self._numbers = advisor, count()
         self.advice = self._fit(labels)
         self.problem: str | None = None
         self._wanted = self._fitted = labels
@@ -73,12 +73,8 @@ class Refitter:
 
     def _fit(self, labels: Labels) -> Advice:
         advisor = self._advisor
-        model = advisor.fit(labels)
-        assessment = advisor.assess(model)
-        counts = Counter(advisor.pool.lemma(row) for row in labels if labels[row])
-        estimates = {
-            lemma: estimate
-            for lemma, estimate in advisor.estimates(model, assessment, labels).items()
-            if counts[lemma] >= MIN_LABELS_FOR_ESTIMATE
-        }
-        return Advice(assessment, list(islice(advisor.rank(assessment, labels), QUEUE)), estimates)
+        assessment = advisor.assess(advisor.fit(labels)) if labels else advisor.untaught
+        queue = list(islice(advisor.rank(assessment, labels), QUEUE))
+        progress = advisor.progress(assessment, labels)
+        estimate = advisor.estimate(assessment, progress)
+        return Advice(assessment, queue, progress, estimate, next(self._numbers))

@@ -10,6 +10,7 @@ from ..corpora.streams import without_surrogates
 from ..errors import WsdError
 from .labelling import Labelling, OutOfStep
 from .page_state import earlier_example, history, state
+from .term_list import term_list
 
 Body = dict[str, Any]
 
@@ -41,8 +42,12 @@ def make_routes(labelling: Labelling) -> Blueprint:
 
     @routes.get("/history")
     def earlier() -> Any:
-        search, limit = request.args.get("search", ""), request.args.get("limit", 50, int)
-        return reply(lambda: history(labelling, search, min(max(limit, 0), 10**6)))
+        return reply(lambda: history(labelling, request.args.get("search", ""), _limit()))
+
+    @routes.get("/terms")
+    def terms() -> Any:
+        search, only, term = (request.args.get(name, "") for name in ("search", "only", "current"))
+        return reply(lambda: term_list(labelling, search, only, _limit(), term))
 
     @routes.get("/history/<name>")
     def one_earlier(name: str) -> Any:
@@ -72,14 +77,18 @@ def make_routes(labelling: Labelling) -> Blueprint:
                 _ACTIONS[action](labelling, body)
             if ticket:
                 served.add(ticket)
-            # After an undo or redo, the example that it concerns comes next.
-            kept = None if action in ("undo", "redo") else shown
+            # These decide which example comes next.
+            kept = None if action in ("undo", "redo", "focus") else shown
             changed = labelling.journal.digest != found
             return {"state": state(labelling, kept), "found": found, "changed": changed}
 
         return reply(work, shown)
 
     return routes
+
+
+def _limit() -> int:
+    return min(max(request.args.get("limit", 50, int), 0), 10**6)
 
 
 def _text(body: Body, name: str) -> str:
@@ -107,6 +116,11 @@ def _rename(labelling: Labelling, body: Body) -> None:
     labelling.rename(_text(body, "term"), _text(body, "sense"), _text(body, "to"))
 
 
+def _focus(labelling: Labelling, body: Body) -> None:
+    term = None if body.get("term") is None else _text(body, "term")
+    labelling.turn_to(term, bool(body.get("review")))
+
+
 def _as_shown(action: Callable[[Labelling], None]) -> Callable[[Labelling, Body], None]:
     """For an action that must apply to the file as the page showed it."""
 
@@ -123,6 +137,7 @@ _ACTIONS: dict[str, Callable[[Labelling, Body], None]] = {
     "skip": _skip,
     "change": _change,
     "rename": _rename,
+    "focus": _focus,
     "undo": _as_shown(Labelling.undo),
     "redo": _as_shown(Labelling.redo),
     "restore": lambda labelling, _: labelling.restore(),

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import DataError
 from ..evidence.masses import IGNORANCE
 from ..lexicon.glossary import Term
+from .answer_log import AnswerLog
 from .entries import Given
 
 MAX_LABEL_CHARS = 100
@@ -15,25 +16,34 @@ Answers = Iterable[tuple[str, Given]]  # each with its term
 
 
 class Senses:
-    """New senses join the end of a term's list, so that the others keep their keys.
+    """New senses join the end of a term's list, so that the others keep their keys. The log
+    keeps that order for later runs.
 
     A sense of the inventory, or of labels from other files, is *fixed*. Any other is offered only
     while an answer has it, so a typo goes when it is put right. The label `*`, for "none of
     these", is no sense, and is not listed.
     """
 
-    def __init__(self, terms: Sequence[Term], elsewhere: Answers) -> None:
+    def __init__(self, terms: Sequence[Term], elsewhere: Answers, log: AnswerLog) -> None:
         self._definitions = {
             (t.lemma, one.label): one.definition for t in terms for one in t.senses
         }
         self._elsewhere = _tally(elsewhere)
         self._counts: Counter[tuple[str, str]] = Counter()
         self._order: dict[str, list[str]] = defaultdict(list)
-        self._meet([*self._definitions, *self._elsewhere])
+        self._log = log
+        self._logged = {note["term"]: note["senses"] for note in log.notes if "senses" in note}
+        earlier = ((term, label) for term, labels in self._logged.items() for label in labels)
+        self._meet([*self._definitions, *earlier, *self._elsewhere])
 
     def count(self, answers: Answers) -> None:
         self._counts = _tally(answers)
         self._meet(self._counts)
+        for term in {term for term, _ in self._counts}:
+            own = [one for one in self._order[term] if (term, one) not in self._definitions]
+            if len(own) > 1 and own != self._logged.get(term):
+                self._logged[term] = own
+                self._log.note(term=term, senses=own)
 
     def of(self, term: str) -> list[dict[str, Any]]:
         listed = [

@@ -1,10 +1,14 @@
 """Suggested examples as files to fill in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..corpora.records import LABELLER, Record
 from ..corpora.writing import write_jsonl, write_table
+from ..errors import ConfigError
+from ..model.model import Model
 from ..outputs import OutputFile, text_output
+from ..pipeline.consulting import Consultant, question
 from .advisor import Assessment
 from .pool import Pool
 
@@ -17,6 +21,25 @@ WIDTHS = (16, 52, 14, 52, 28, 20)
 CONTEXT_CHARS = 100
 
 
+def asked_labels(
+    consultant: Consultant, model: Model | None, pool: Pool, rows: Sequence[int]
+) -> dict[int, str]:
+    """By row, where there is an answer. A term with no senses yet cannot be asked about."""
+    index = model.ensemble.inventory.index if model else {}
+    known = sorted(row for row in rows if pool.lemma(row) in index)
+    if model is None or not known:
+        raise ConfigError(
+            "--ask chooses among known senses. Give --inventory, --labelled or --model."
+        )
+    questions = []
+    for row in known:
+        ids = model.ensemble.inventory.frames.row(index[pool.lemma(row)])
+        span = pool.rows.spans[row]
+        questions.append(question(model.finder, span, range(ids.start, ids.stop), ids.start))
+    consultant.reliability(model)  # so that the user learns how good a labeller it is
+    return {row: one for row, one in zip(known, consultant.answers(questions)) if one is not None}
+
+
 def write_suggestions(
     pool: Pool,
     assessment: Assessment,
@@ -24,16 +47,22 @@ def write_suggestions(
     output: OutputFile | None,
     *,
     table: bool,
+    labels: Mapping[int, str],
+    labeller: str,
 ) -> None:
-    if not table:
-        with text_output(output) as stream:
-            for row in rows:
-                record = pool.record(row)
-                record.fields |= _advice(assessment, row)
-                write_jsonl([record], stream)
+    """labels: those that the model `labeller` gave."""
+
+    def record_of(row: int) -> Record:
+        record = pool.record(row, (labels[row],) if row in labels else ())
+        record.fields |= _advice(assessment, row) | ({LABELLER: labeller} if row in labels else {})
+        return record
+
+    if table:
+        columns = (*COLUMNS, LABELLER) if labels else COLUMNS
+        write_table(map(_cells, map(record_of, rows)), columns, output, WIDTHS)
         return
-    cells = (_cells(pool, assessment, row) for row in rows)
-    write_table(cells, COLUMNS, output, WIDTHS)
+    with text_output(output) as stream:
+        write_jsonl(map(record_of, rows), stream)
 
 
 def _advice(assessment: Assessment, row: int) -> dict[str, Any]:
@@ -42,12 +71,13 @@ def _advice(assessment: Assessment, row: int) -> dict[str, Any]:
     return {"choices": sorted(answer.probs) if answer else [], "why": assessment.reason(row)}
 
 
-def _cells(pool: Pool, assessment: Assessment, row: int) -> dict[str, Any]:
-    record, advice = pool.record(row), _advice(assessment, row)
-    (mark,) = record.marks
+def _cells(record: Record) -> dict[str, Any]:
+    (mark,), advice = record.marks, record.fields
     # A spreadsheet saves "\r\n" as "\n", which would shift the offsets.
     text = record.text.replace("\r", " ")
     return {
+        "label": "".join(mark.labels),
+        LABELLER: record.labeller,
         "before": " ".join(text[max(mark.start - CONTEXT_CHARS, 0) : mark.start].split()),
         "word": text[mark.start : mark.end],
         "after": " ".join(text[mark.end : mark.end + CONTEXT_CHARS].split()),

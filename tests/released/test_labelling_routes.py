@@ -43,7 +43,8 @@ def text_of(state):
 def test_answers_are_added_to_a_released_file(serve, output):
     def program(client):
         first = client.get("/state").json["state"]
-        assert first["terms"] == [{"term": "bank", "labels": 2, "left": 3, "accuracy": None}]
+        (term,) = client.get("/terms").json["items"]
+        assert (term["term"], term["labels"], term["left"]) == ("bank", 2, 3)
         assert (first["skipped"], first["file"]) == (1, "answers.jsonl")
         senses = first["example"]["senses"]
         assert [(one["label"], one["labels"]) for one in senses] == [("river", 1), ("finance", 1)]
