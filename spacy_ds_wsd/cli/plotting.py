@@ -46,7 +46,7 @@ def plot(
     nlp = new_pipeline(base, config)
     each = options_for_each([*data, unlabelled], options) if unlabelled else [options] * len(data)
     records = [record for path, own in zip(data, each) for record in read_labelled(path, own)]
-    texts = () if unlabelled is None else (one.text for one in read_texts(unlabelled, each[-1]))
+    texts = () if unlabelled is None else read_texts(unlabelled, each[-1])
     drawn = picture(nlp, records, term=term, texts=texts, per_sense=per_sense, seed=seed)
     if output.suffix.lower() == ".html":
         with text_output(target) as stream:

@@ -171,11 +171,12 @@ def _noting_warnings() -> Iterator[list[str]]:
         warnings.showwarning = show
 
 
-def _show(scored: "Scored", as_json: bool, report: OutputFile | None, **more: float) -> None:
+def _show(scored: "Scored", as_json: bool, report: OutputFile | None, **more: Any) -> None:
     from ..evaluation.metrics import summarise
     from ..report.scores import print_summary
     from ..report.scores_page import scores_page
 
+    # Thresholds from raw text replace those for given targets, which promise too much.
     summary = summarise(scored.grades) | more
     # The report comes first, since a closed pipe ends the command, as with `| head`.
     try:

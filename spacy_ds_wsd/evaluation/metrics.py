@@ -9,7 +9,7 @@ import numpy as np
 from ..evidence.arrays import Bools, Floats
 from ..evidence.masses import IGNORANCE
 from .grading import Grade
-from .thresholds import ROUND_THRESHOLDS, WANTED_PRECISIONS, Thresholds
+from .thresholds import Thresholds
 
 ECE_BINS = 15
 
@@ -114,11 +114,15 @@ def summarise(grades: Sequence[Grade]) -> dict[str, Any]:
         by_lemma[lemma] = {**scores(group), "macro_f1": sum(f1) / len(f1), "senses": senses}
         all_f1 += f1
     by_pos = grouped([grade for grade in grades if grade.pos], lambda one: one.pos)
-    thresholds = Thresholds(grades)
+    outcomes = [
+        (one.confidence, one.answer.best in one.gold)
+        if one.answer and one.answer.decided(0)
+        else None
+        for one in grades
+    ]
     return {
         **scores(grades),
-        "thresholds": [thresholds.at(threshold) for threshold in ROUND_THRESHOLDS],
-        "for_precision": {str(one): thresholds.lowest_for(one) for one in WANTED_PRECISIONS},
+        **Thresholds(outcomes).summary(),
         "macro_f1": sum(all_f1) / len(all_f1),
         "by_pos": {pos: scores(group) for pos, group in by_pos.items()},
         "by_lemma": by_lemma,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from ..corpora.records import Record
 from ..errors import ConfigError, DataError, WsdWarning
@@ -37,7 +37,7 @@ class Picture:
 
     seeds: the labels that the methods were shown.
     scored: the examples whose labels were hidden, and that accuracy is taken on.
-    places: "file:line", or "" for an example from the raw text.
+    places: "file:line".
     """
 
     lemma: str
@@ -68,7 +68,7 @@ def picture(
     records: Iterable[Record],
     *,
     term: str | None = None,
-    texts: Iterable[str] = (),
+    texts: Iterable[Record] = (),
     per_sense: int = 5,
     seed: int = 0,
     is_test: Callable[[Record], bool] | None = None,
@@ -94,7 +94,7 @@ def picture(
     batches, raw = [examples.contexts], list(texts)
     if raw:
         found = trainer.occurrences(
-            trainer.finder(examples.labelled, examples.rows), upstream.read(raw)
+            trainer.finder(examples.labelled, examples.rows), _with_records(upstream, raw)
         )
         room = MAX_POINTS - len(examples.rows)
         if len(kept := _at_most(room, np.arange(len(found)), rng)):
@@ -120,9 +120,24 @@ def picture(
     spans = [span for batch in batches for span in _spans(batch)]
     marked = zip(examples.labelled.marks, examples.labelled.records)
     places = [mark.place or record.place for mark, record in marked]
-    places += [""] * (len(spans) - len(places))
+    places += map(_raw_place, spans[len(places) :])
     points = isomap(rivals.distances)
     return Picture(lemma, senses, points, gold, seeds, scored, answers, spans, places)
+
+
+def _with_records(upstream: Upstream, records: Sequence[Record]) -> Iterator[Doc]:
+    for doc, record in zip(upstream.read(one.text for one in records), records):
+        doc.user_data["record"] = record
+        yield doc
+
+
+def _raw_place(span: Span) -> str:
+    """In a document that is a whole text file, the span has a line of its own."""
+    record = span.doc.user_data["record"]
+    if record.group is None or not record.place.replace("\\", "/").endswith(f"{record.group}:1"):
+        return record.place
+    breaks = record.text.count("\n", 0, span.start_char)
+    return f"{record.place.removesuffix(':1')}:{1 + breaks}"
 
 
 def _spans(contexts: Contexts) -> Iterator[Span]:

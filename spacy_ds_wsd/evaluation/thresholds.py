@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .grading import Grade
-
 WANTED_PRECISIONS = (0.9, 0.95, 0.99)
 ROUND_THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 # Only thresholds that can be typed are offered, so a figure holds for the number as it is
@@ -15,6 +13,9 @@ _TYPED = np.array(
     [step / 1000 for step in range(1000)]
     + [round(1 - step / 10**places, places) for places in (4, 5, 6) for step in range(9, 0, -1)]
 )
+CURVE_POINTS = 50
+
+Outcome = tuple[float, bool]
 
 
 def wilson_interval(share: float, n: int, z: float = 1.96) -> tuple[float, float]:
@@ -25,20 +26,28 @@ def wilson_interval(share: float, n: int, z: float = 1.96) -> tuple[float, float
 
 
 class Thresholds:
-    """Whatever `min_confidence` the grades were made with, since each keeps its best sense."""
+    """outcomes: for each example, its confidence and whether its best sense is right, whatever
+    `min_confidence` was. None for one that no threshold would answer.
+    """
 
-    def __init__(self, grades: Sequence[Grade]) -> None:
-        self._n = len(grades)
-        answerable = [
-            (one.answer, one.gold)
-            for one in grades
-            if one.answer is not None and one.answer.decided(0)
-        ]
-        confidence = np.array([answer.confidence for answer, _ in answerable])
-        right = np.array([answer.best in gold for answer, gold in answerable], dtype=bool)
+    def __init__(self, outcomes: Sequence[Outcome | None]) -> None:
+        self._n = len(outcomes)
+        answerable = [one for one in outcomes if one is not None]
+        confidence = np.array([confidence for confidence, _ in answerable])
+        right = np.array([right for _, right in answerable], dtype=bool)
         self._ascending = np.sort(confidence)
         # Entry k is the number right among the k surest.
         self._right = np.concatenate([[0], right[np.argsort(-confidence)].cumsum()])
+
+    def summary(self) -> dict[str, Any]:
+        """`precision_curve` lists [the share answered, precision], surest first."""
+        steps = np.arange(1, CURVE_POINTS + 1) * len(self._ascending) / CURVE_POINTS
+        counts = np.unique(np.ceil(steps)).astype(int).tolist()
+        return {
+            "thresholds": [self.at(threshold) for threshold in ROUND_THRESHOLDS],
+            "for_precision": {str(one): self.lowest_for(one) for one in WANTED_PRECISIONS},
+            "precision_curve": [(n / self._n, float(self._right[n] / n)) for n in counts if n],
+        }
 
     def at(self, threshold: float) -> dict[str, Any]:
         """`n` examples, or the share `answered`, reach the threshold; `precision` is theirs."""

@@ -1,6 +1,9 @@
-"""A target with the text around it."""
+"""A target with the text around it, and where it is from."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import takewhile
 
 from spacy.tokens import Span
 
@@ -16,3 +19,18 @@ def excerpt(span: Span, chars: int) -> tuple[str, str, str]:
     after = span[-1].whitespace_ + doc[span.end : end].text + "…" * (end < len(doc))
     before, word, after = (re.sub(r"\s+", " ", part) for part in (before, span.text, after))
     return before, word, after
+
+
+def short_places(places: Iterable[str]) -> dict[str, str]:
+    """Each "folder/file:line" without its folders, but for those that tell two files apart."""
+    parts = {place: re.split(r"[\\/]", place) for place in places}
+    folders = defaultdict(set)
+    for *above, last in parts.values():
+        folders[last.partition(":")[0]].add(tuple(above))
+    shared = {
+        file: len(list(takewhile(lambda level: len(set(level)) == 1, zip(*above))))
+        for file, above in folders.items()
+    }
+    return {
+        place: "/".join(own[shared[own[-1].partition(":")[0]] :]) for place, own in parts.items()
+    }

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..evaluation.picture import Picture
-from .excerpts import excerpt
+from .definitions import in_words
+from .excerpts import excerpt, short_places
 from .pages import render
 
 CONTEXT_CHARS = 150
@@ -20,13 +21,13 @@ def picture_page(picture: Picture) -> str:
     shifted = picture.points * [1, -1] - (picture.points * [1, -1]).min(axis=0)
     # The margin leaves room for a stack at the edge.
     exact = 2 + shifted / np.maximum(shifted.max(axis=0), 1e-9) * (size - 5)
-    panels = picture.panels()
+    panels, short = picture.panels(), short_places(picture.places)
     points = [
         {
             "at": at,
             "cell": cell,
             "text": excerpt(span, CONTEXT_CHARS),
-            "place": place,
+            "place": short[place],
             "senses": own,
         }
         for at, cell, span, place, own in zip(
@@ -37,7 +38,8 @@ def picture_page(picture: Picture) -> str:
             np.array(list(panels.values())).T.tolist(),
         )
     ]
-    data = {"points": points, "senses": list(picture.senses), "panels": list(panels)}
+    senses = [in_words(picture.lemma, label) for label in picture.senses]
+    data = {"points": points, "senses": senses, "panels": list(panels)}
     return render("picture.html", lemma=picture.lemma, size=size.tolist(), data=data)
 
 

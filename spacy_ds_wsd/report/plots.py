@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import ConfigError, WsdWarning
 from ..files import atomic_file
 from ..learn.bootstrapping import UNKNOWN
+from .definitions import in_words
 
 if TYPE_CHECKING:
     from ..evaluation.picture import Picture
@@ -18,7 +19,8 @@ SUFFIXES = (".png", ".svg", ".pdf")
 COLUMNS = 3
 # Senses differ in shape as well as colour, for print and for colour-blind readers.
 MARKERS = "os^DvP<X>ph"
-MAX_LABEL_CHARS = 40
+# What fits across the legend, in two columns or in four.
+LEGEND_CHARS = 140
 
 Curves = Mapping[str, Mapping[int, float]]
 
@@ -42,9 +44,13 @@ def save_picture(path: Path, picture: "Picture") -> None:
 
     panels = picture.panels()
     n_rows = -(-len(panels) // COLUMNS)
-    figure = _figure(4 * COLUMNS, 3.5 * n_rows + 1)
+    names = {UNKNOWN: "no sense given"}
+    for slot, label in enumerate(picture.senses):
+        name, meaning = in_words(picture.lemma, label)
+        names[slot] = f"{name} ({meaning})" if meaning else name
+    n_columns = 4 if 4 * max(map(len, names.values())) <= LEGEND_CHARS else 2
+    figure = _figure(4 * COLUMNS, 3.5 * n_rows + 0.8 + 0.2 * -(-len(names) // n_columns))
     size, shown = np.clip(6000 / len(picture.points), 6, 40), picture.seeds != UNKNOWN
-    names = {UNKNOWN: "no sense given", **dict(enumerate(picture.senses))}
     for index, (title, slots) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(n_rows, COLUMNS, index, xticks=[], yticks=[])
         axes.set_title(_literal(title))
@@ -53,9 +59,10 @@ def save_picture(path: Path, picture: "Picture") -> None:
             axes.scatter(*picture.points[chosen & ~shown].T, size, **_style(slot), lw=0, alpha=0.8)
             axes.scatter(*picture.points[chosen & shown].T, 60, **_style(slot), ec="k", zorder=2)
     handles = [Line2D([], [], linestyle="", **_style(slot)) for slot in names]
+    room = LEGEND_CHARS // n_columns
     # matplotlib would leave out a label that starts with an underscore.
-    labels = [" " + _literal(name[:MAX_LABEL_CHARS]) for name in names.values()]
-    figure.legend(handles, labels, loc="outside lower center", ncols=4, frameon=False)
+    labels = [" " + _literal(name[:room]) + "…" * (len(name) > room) for name in names.values()]
+    figure.legend(handles, labels, loc="outside lower center", ncols=n_columns, frameon=False)
     figure.suptitle(_literal(f"Isomap of {len(picture.points):,} examples of “{picture.lemma}”"))
     _save(figure, path)
 

@@ -60,7 +60,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
             ),
         )
     print_table(
-        "Thresholds",
+        "Thresholds, from raw text" if "found" in summary else "Thresholds, for given targets",
         ["", "--min-confidence", "precision", "95% interval", "answered"],
         (
             [name, *(_threshold_cells(row) if row else ("out of reach", "–", "–", "–"))]

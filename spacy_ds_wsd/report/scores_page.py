@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 
 from ..corpora.records import Record
 from ..evaluation.grading import MOST_FREQUENT, Grade
 from ..evaluation.metrics import (
-    accuracy_at,
     calibration_bins,
     confidence_and_right,
     gold_for,
@@ -21,7 +19,7 @@ from ..evaluation.thresholds import wilson_interval
 from ..lexicon.glossary import Term
 from ..loading import component_of
 from .definitions import Sense, definitions_of
-from .excerpts import excerpt
+from .excerpts import excerpt, short_places
 from .pages import render
 from .scores import named_thresholds
 from .source_names import plain_source
@@ -49,8 +47,7 @@ def scores_page(scored: Scored, summary: Mapping[str, Any]) -> str:
     grades, wsd = scored.grades, component_of(scored.nlp)
     confidence, right = confidence_and_right(grades)
     counts, confident, correct = calibration_bins(confidence, right)
-    shares = np.unique(np.ceil(np.linspace(0.02, 1, 50) * len(right))) / len(right)
-    curve = [(share, accuracy_at(share, confidence, right)) for share in shares.tolist()]
+    lowest = min((precision for _, precision in summary["precision_curve"]), default=1)
     senses = {(one.lemma, name) for one in grades for name in (*one.gold, one.sense) if name}
     # An untrained pipeline would stand in with the bundled model, whose senses are not these.
     models = wsd.models if any(one.key for one in grades) or wsd.trained else ()
@@ -65,8 +62,7 @@ def scores_page(scored: Scored, summary: Mapping[str, Any]) -> str:
         most_frequent=MOST_FREQUENT,
         thresholds=named_thresholds(summary),
         bins=[(c / n, r / n, int(n)) for n, c, r in zip(counts, confident, correct) if n],
-        curve=curve,
-        curve_floor=min(int(min(accuracy for _, accuracy in curve) * 5) / 5, 0.8),
+        curve_floor=min(int(lowest * 5) / 5, 0.8),
         sources=contributions(grades),
         terms=[
             _term(lemma, group, summary["by_lemma"][lemma], definitions)
@@ -124,6 +120,7 @@ def _term(
 
 def _errors(scored: Scored) -> list[dict[str, Any]]:
     marks = [(record, mark) for record in scored.records for mark in record.marks if mark.labels]
+    short = short_places(mark.place or record.place for record, mark in marks)
     errors = []
     for one in scored.grades:
         if not one.right:
@@ -138,6 +135,7 @@ def _errors(scored: Scored) -> list[dict[str, Any]]:
                     "confidence": round(one.confidence, 4),
                     "text": excerpt(one.span, CONTEXT_CHARS),
                     "place": mark.place or record.place,
+                    "cited": short[mark.place or record.place],
                     "id": None if name is None else str(name),
                 }
             )

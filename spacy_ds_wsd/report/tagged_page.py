@@ -13,9 +13,11 @@ from ..errors import WsdWarning
 from ..evidence.masses import IGNORANCE
 from ..loading import component_of
 from ..model.explanation import Explanation
+from ..model.model import Model
 from ..pipeline.component import SenseDisambiguator
 from ..training.upstream import Upstream
 from .definitions import Sense, definitions_of
+from .excerpts import short_places
 from .pages import render
 from .reasons import disagreement, opinions, why, why_no_answer
 from .source_names import plain_source
@@ -85,6 +87,7 @@ def tagged_page(batches: Iterable[list[Shown]]) -> str:
     return render(
         "tagged.html",
         documents=[one for one in documents if one.text.strip()],
+        places=short_places(one.place for one in documents),
         targets=targets,
         sources={name: plain_source(name) for target in targets for name in target["sources"]},
         levels=LEVELS,
@@ -102,6 +105,23 @@ def _limited(documents: Iterable[Shown]) -> Iterator[Shown]:
         n_targets, n_chars = n_targets - len(shown.targets), n_chars - len(shown.text)
 
 
+def _own_senses(explanation: Explanation, models: Sequence[Model]) -> dict[str, tuple[str, bool]]:
+    """The definition of each sense that the model itself defines, and whether its name is exact.
+
+    A sense that WordNet lacks goes by its parent's name, so the name alone would give the parent's
+    definition. Each reading counts: "streaming" may be a noun, or a form of the verb "stream".
+    """
+    found: dict[str, tuple[str, bool]] = {}
+    for finder in (model.finder for model in models):
+        inventory = finder.inventory
+        for lemma in (one for one in explanation.candidates if one in inventory.index):
+            ids = inventory.frames.row(inventory.index[lemma])
+            for sense in range(ids.start, ids.stop):
+                told = finder.facts(sense).definition, finder.is_exact(sense)
+                found.setdefault(inventory.senses[sense], told)
+    return {name: told for name, told in found.items() if told != ("", True)}
+
+
 def _target(
     span: dict[str, Any],
     explanation: Explanation,
@@ -110,6 +130,7 @@ def _target(
 ) -> dict[str, Any]:
     heard, lemma = opinions(explanation, wsd.policy.combiner), span["lemma"]
     sentences = [why_no_answer(explanation, wsd.min_confidence)] if span["label"] is None else []
+    own, asked = _own_senses(explanation, wsd.models), explanation.asked
     reached = (level for level, least in LEVELS.items() if span["confidence"] >= least)
     return {
         **{name: span[name] for name in ("start", "end", "label")},
@@ -118,9 +139,10 @@ def _target(
         "level": ABSTAINED if span["label"] is None else next(reached),
         "synonyms": span.get("synonyms") or [],
         "senses": [
-            (sense, round(chance, 3), defined.get((lemma, sense), ""))
+            (sense, round(chance, 3), *own.get(sense, (defined.get((lemma, sense), ""), True)))
             for sense, chance in explanation.probs.items()
         ],
+        "asked": asked and (asked.name, asked.answer, round(asked.reliability, 3)),
         "why": " ".join([*sentences, why(explanation, heard, lemma)]),
         "disagreement": round(disagreement(heard), 3),
         "ignorance": round(span["bpa"][IGNORANCE], 3),

@@ -7,7 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from spacy_ds_wsd import WsdWarning
-from spacy_ds_wsd.corpora.reading import read_labelled
+from spacy_ds_wsd.corpora.reading import read_labelled, read_texts
+from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation import picture as pictures
 from spacy_ds_wsd.learn.bootstrapping import UNKNOWN
 from spacy_ds_wsd.loading import new_pipeline
@@ -31,13 +32,40 @@ def test_isomap_recovers_points_on_a_plane():
 
 
 def test_only_hidden_labels_are_scored(data):
-    drawn = draw(data, per_sense=3, texts=["The river bank.", "Nothing.", "Banks lend money."])
+    texts = map(Record, ["The river bank.", "Nothing.", "Banks lend money."])
+    drawn = draw(data, per_sense=3, texts=texts)
     shown = drawn.seeds != UNKNOWN
     assert np.bincount(drawn.seeds[shown]).tolist() == [3, 3]
     assert (drawn.gold == UNKNOWN).sum() == 2
     assert (drawn.scored == ~shown & (drawn.gold != UNKNOWN)).all()
     assert drawn.accuracy("ds_wsd") > 0.55
     assert draw(data, per_sense=1000).accuracy("ds_wsd") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line"),
+    [
+        ("x.txt", "Nothing.\n\nThe river bank.\n", 3),
+        ("x.jsonl", '{"text": "Nothing.\\n\\nThe river bank."}\n', 1),
+    ],
+)
+@pytest.mark.parametrize("whole_folder", [False, True])
+def test_raw_text_has_its_file_and_line(data, tmp_path, name, content, line, whole_folder):
+    (file := tmp_path / name).write_text(content)
+    drawn = draw(data, texts=read_texts(tmp_path if whole_folder else file))
+    assert drawn.places[-1] == f"{file}:{line}"
+
+
+@needs_plots
+def test_the_legend_puts_wordnet_senses_in_words(cli, labels_file, tmp_path, shared):
+    import matplotlib
+
+    data = labels_file(*["the [bank|bank%1:17:01::]", "a [bank|wn:08420278n]"] * 3)
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        assert cli("plot", data, "--per-sense", 1, "-o", tmp_path / "a.svg").code == 0
+    text = "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+    assert "bank.n.01 (sloping land" in text and "%1" not in text
+    assert "depository_financial_institution.n.01 (depository financial" in text
 
 
 def test_test_examples_are_never_shown(data):
@@ -49,7 +77,7 @@ def test_test_examples_are_never_shown(data):
 def test_a_large_word_is_sampled(data, monkeypatch):
     monkeypatch.setattr(pictures, "MAX_POINTS", 20)
     with pytest.warns(WsdWarning, match="random sample"):
-        assert draw(data, texts=["The river bank."]).points.shape == (20, 2)
+        assert draw(data, texts=[Record("The river bank.")]).points.shape == (20, 2)
 
 
 @needs_plots

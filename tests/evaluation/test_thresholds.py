@@ -8,24 +8,25 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from spacy_ds_wsd import WsdWarning
+from spacy_ds_wsd.corpora.reading import read_labelled
 from spacy_ds_wsd.evaluation.thresholds import Thresholds, wilson_interval
-from tests.evaluation.test_metrics import grade
+from spacy_ds_wsd.pipeline.bundled import bundled_model
 
 outcomes = st.lists(st.tuples(st.integers(0, 999), st.booleans()), min_size=1, max_size=30)
 
 
 @given(outcomes, st.sampled_from([0.5, 0.9]))
 def test_no_threshold_answers_more_at_that_precision(outcomes, wanted):
-    grades = [grade("a", "a" if right else "b", level / 1000) for level, right in outcomes]
+    grades = [(level / 1000, right) for level, right in outcomes]
     kept = [[right for level, right in outcomes if level >= least] for least, _ in outcomes]
     most = max((len(one) for one in kept if sum(one) / len(one) >= wanted), default=None)
-    row = Thresholds([*grades, grade("a", None)]).lowest_for(wanted)
+    row = Thresholds([*grades, None]).lowest_for(wanted)
     assert (row and row["n"]) == most
     assert not row or row["answered"] == most / (len(grades) + 1)
 
 
 def test_thresholds_get_finer_near_certainty():
-    grades = [grade("a", "b", 0.99985), grade("a", "a", 0.99996), grade("a", "a", 1.0)]
+    grades = [(0.99985, False), (0.99996, True), (1.0, True)]
     assert Thresholds(grades).lowest_for(0.99)["threshold"] == 0.99996
 
 
@@ -47,6 +48,44 @@ def test_each_printed_threshold_gives_what_it_promises(cli, root, sample_model):
     table = cli(*command, "--min-confidence", row["threshold"]).out
     assert "for 95% precision" in table and "on those answered" in table
     assert f"Precision, on those answered: {row['precision']:.1%}" in table
+
+
+def tagged_precision(cli, data, folder, threshold, *options):
+    """Of `tag` on the bare texts, over the labelled marks that it answers; and their number."""
+    records, texts = list(read_labelled(data)), folder / "texts.jsonl"
+    texts.write_text("".join(json.dumps({"text": one.text}) + "\n" for one in records))
+    done = cli("tag", texts, "--format", "jsonl", "--min-confidence", threshold, *options)
+    right = []
+    for record, line in zip(records, done.out.splitlines(), strict=True):
+        spans = json.loads(line)["spans"]
+        for mark in record.marks:
+            span = next((s for s in spans if s["start"] < mark.end and mark.start < s["end"]), None)
+            if span and span["label"]:
+                right.append(span["label"] in map(bundled_model().finder.sense_name, mark.labels))
+    return sum(right) / len(right), len(right)
+
+
+def test_an_all_words_threshold_holds_in_tagging(cli, shared, tmp_path):
+    data = shared / "wsd-eval" / "semeval2007" / "semeval2007.data.xml"
+    row = json.loads(cli("evaluate", data, "--json").out)["for_precision"]["0.9"]
+    assert tagged_precision(cli, data, tmp_path, row["threshold"]) == (row["precision"], row["n"])
+    assert row["precision"] >= 0.9
+
+
+def test_a_threshold_for_own_terms_counts_only_what_tagging_finds(
+    cli, labels_file, sample_model, tmp_path
+):
+    data = labels_file(
+        "Reeds line the muddy river [bank|river].", "Reeds line the muddy river [bnak|river|bank]."
+    )
+    summary = json.loads(cli("evaluate", data, "--model", sample_model, "--json").out)
+    row = summary["for_precision"]["0.95"]
+    assert (summary["answered"], row["answered"]) == (1, 0.5)
+    assert summary["precision_curve"] == [[0.5, 1]]
+    assert tagged_precision(cli, data, tmp_path, row["threshold"], "--model", sample_model) == (
+        1,
+        1,
+    )
 
 
 def test_the_report_is_written_though_nobody_reads_the_tables(root, sample_model, tmp_path):

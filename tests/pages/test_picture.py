@@ -28,3 +28,23 @@ def test_each_stacked_point_shows_its_own_example(
         browser.type(key)
         places.add(browser.text(".place"))
     assert len(places) > 1 and browser.each("img", "1") == []
+
+
+def test_places_and_wordnet_senses_can_be_read(browser, cli, labels_file, tmp_path, shared):
+    data = labels_file(*["the [bank|bank%1:17:01::]", "a [bank|bank%1:14:00::]"] * 2)
+    for name, text in {"a/x.txt": "A bank.", "b/x.txt": "No.\nA bank.", "b/y.txt": "Banks"}.items():
+        (file := tmp_path / "raw" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    options = "--per-sense", 1, "--unlabelled", tmp_path / "raw", "-o", tmp_path / "a.html"
+    assert cli("plot", data, *options).code == 0
+    browser.open(tmp_path / "a.html")
+    legend = dict(zip(browser.texts("#legend bdi:not(.meaning)"), browser.texts(".meaning")))
+    assert legend["bank.n.01"].startswith("sloping land")
+    assert "banking company: a financial" in legend["depository_financial_institution.n.01"]
+    places = set()
+    for point in browser.each(".point", "one"):
+        browser.actions().click(point).perform()
+        places.add(browser.text(".place bdi"))
+        assert "%1" not in browser.text("aside")
+    labelled = {f"labels.jsonl:{line}" for line in range(1, 5)}
+    assert places == {*labelled, "a/x.txt:1", "b/x.txt:2", "y.txt:1"}

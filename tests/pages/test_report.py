@@ -101,6 +101,52 @@ def test_every_term_and_error_can_be_reached(browser, report, many_terms):
     browser.expect("#error-count", "2 of 1,655")
 
 
+def test_a_search_replaces_the_chosen_term(browser, report, labels_file):
+    lines = [
+        f"{kind} {n} [{term}|{kind}]"
+        for term in ("bank", "banker", "line")
+        for kind in ("red", "blue")
+        for n in range(6)
+    ]
+    wrong = [f"red [{term}|blue]" for term in ("bank", "banker", "line")]
+    report("cv", labels_file(*lines, *wrong, "blue [banker|red]"), "--folds", 3)
+    everything = browser.texts("#errors mark")
+    assert set(everything) == {"bank", "banker", "line"}
+
+    def search(text):
+        browser.element("#term-filter").send_keys("\ue003" * 10, text)  # after backspaces
+
+    for also_a_cell in (False, True):
+        search("")
+        browser.click("#terms tbody button", "line")
+        if also_a_cell:
+            browser.click(".matrix td button")
+        search("Bank")
+        assert browser.text("#matrix-title") == "Which senses of “bank” are confused"
+        assert browser.texts("#terms .chosen button") == ["bank"]
+        assert browser.texts("#errors mark") == ["bank"] * everything.count("bank")
+    search("<b>x")
+    assert browser.text("#no-term") == "No term matches “<b>x”."
+    assert not browser.element("#confusions").is_displayed()
+    assert browser.texts("#errors mark") == []
+    search("")
+    assert browser.text("#no-term") == "" and browser.element("#confusions").is_displayed()
+    assert browser.texts("#errors mark") == everything
+    browser.element("#error-filter").send_keys("nowhere")
+    browser.expect("#error-count", "No error matches")
+
+
+def test_errors_in_files_of_one_name_differ(browser, report, labels_file, sample_model):
+    files = [labels_file("Reeds line the muddy river [bank|finance].") for _ in range(2)]
+    report("evaluate", *files, "--model", sample_model)
+    assert browser.texts("#errors .place") == [f"{one.parent.name}/labels.jsonl:1" for one in files]
+
+
+def test_a_report_where_raw_text_gives_no_answer(browser, report, labels_file, sample_model):
+    report("evaluate", labels_file("The river [bnak|river|bank]."), "--model", sample_model)
+    assert browser.texts("#thresholds .wanted .figure") == ["No threshold reaches it"] * 3
+
+
 def test_senses_are_defined_and_errors_cite_their_own_line(browser, report, shared, tmp_path):
     words = [
         '<wf lemma="the" pos="DET">the</wf>',

@@ -5,8 +5,10 @@ import spacy
 from spacy import displacy
 
 from spacy_ds_wsd import train
+from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.errors import WsdWarning
 from spacy_ds_wsd.report import tagged_page
+from tests.chat_server import serving
 
 CHOSEN = (
     "() => [...document.querySelectorAll('.target')].findIndex((one) => one.matches('.chosen'))"
@@ -59,6 +61,66 @@ def test_every_wordnet_candidate_is_defined(browser, tag, shared):
     assert "sloping land" in browser.element(".candidate", "bank.n.01").text
     assert "_" not in "".join(browser.texts(".source .row > :first-child"))
     assert not {"mass", "conflict"} & set(browser.element("#evidence").text.lower().split())
+
+
+def test_a_sense_that_wordnet_lacks_has_its_own_definition(browser, tag, shared):
+    tag(["The build failed in the cloud, so I listened to a podcast."])
+    browser.click(".target", "cloud")
+    own = "remote servers that store data and run software, reached over the internet"
+    assert browser.text("#evidence h2") == "cloud → a kind of computer_network.n.01"
+    assert browser.text(".broader") == (
+        f"Here it means “{own}”. WordNet lacks this sense, and computer_network.n.01 is only the "
+        "nearest broader synset."
+    )
+    assert browser.texts(".candidate b")[0] == "a kind of computer_network.n.01"
+    assert browser.texts(".candidate .definition")[0] == own
+    assert browser.element(".chosen").get_attribute("data-sense").startswith("a kind of ")
+    browser.click(".target", "failed")
+    assert browser.texts(".broader") == browser.texts(".asked") == []
+
+
+def test_a_rival_reading_has_its_own_definitions_too(shared):
+    nlp = spacy.blank("en")
+    finder = nlp.add_pipe("ds_wsd").models[0].finder
+    ids = finder.inventory.frames.row(finder.inventory.index["stream.v"])
+    lacking = {
+        (finder.inventory.senses[one], finder.facts(one).definition)
+        for one in range(ids.start, ids.stop)
+        if not finder.is_exact(one)
+    }
+    (shown,) = tagged_page.explained_documents(nlp, [Record("It is streaming")])
+    senses = shown.targets[-1]["senses"]
+    assert lacking and lacking <= {(name, told) for name, _, told, exact in senses if not exact}
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("<i>river</i>", "answered <i>river</i>. Its reliability is taken as"),
+        ("*", "answered “none of these”."),
+        (None, "gave no usable answer."),
+    ],
+)
+def test_who_was_asked_and_what_was_answered(browser, awkward_model, tmp_path, answer, words):
+    def oracle(questions):
+        return [answer] * len(questions)
+
+    oracle.name = "<b>oracle</b>"
+    nlp = spacy.load(awkward_model)
+    nlp.get_pipe("ds_wsd").ask = oracle
+    page = tagged_page.tagged_page([tagged_page.explained_documents(nlp, [Record("bank")])])
+    (tmp_path / "page.html").write_text(page, "utf-8")
+    browser.open(tmp_path / "page.html")
+    assert browser.text(".asked").startswith(f"<b>oracle</b> was asked, and {words}")
+
+
+def test_a_server_that_was_asked_is_named(browser, tag, awkward_model, tmp_path, monkeypatch):
+    monkeypatch.setenv("DS_WSD_HOME", str(tmp_path))
+    with serving() as server:
+        tag(["bank"], "--model", awkward_model, "--ask", server.url, "--ask-model", "tiny")
+    assert "tiny" in browser.text(".asked b") and "was asked, and answered" in browser.text(
+        ".asked"
+    )
 
 
 @pytest.fixture(scope="module")

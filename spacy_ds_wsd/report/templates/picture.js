@@ -47,9 +47,9 @@ function show(point) {
   const gold = point.senses[GOLD];
   const stack = points.filter((other) => other !== point && distance(other.at, point.at) < STACKED_WITHIN);
   const said = (name, sense) => element("div", "row", element("span", "soft", name),
-    element("span", gold >= 0 && sense !== gold ? "wrong" : "", symbol(sense), isolated(senses[sense] ?? "none")));
+    element("span", gold >= 0 && sense !== gold ? "wrong" : "", symbol(sense), isolated(senses[sense]?.[0] ?? "none")));
   fill(byId("example"),
-    element("p", "soft place", isolated(point.place ? fileAndLine(point.place) : "From the unlabelled text"), pinned && " · Esc lets go"),
+    element("p", "soft place", isolated(point.place), gold < 0 && " · unlabelled", pinned && " · Esc lets go"),
     passage("p", "text", point.text),
     said(point.senses[SEEDS] < 0 ? "its label" : "its label, shown to the methods", gold),
     panels.slice(GOLD + 1).map((name, index) => said(name.split(":")[0], point.senses[GOLD + 1 + index])),
@@ -93,5 +93,8 @@ fill(byId("panels"), panels.map((name, index) => button("control", () => {
   panel = index;
   drawPoints();
 }, index === GOLD ? "all labels" : name)));
-fill(byId("legend"), [...senses.keys(), -1].map((sense) => element("span", "", symbol(sense), isolated(senses[sense] ?? "no sense given"))));
+fill(byId("legend"), [...senses.keys(), -1].map((sense) => {
+  const [name, meaning] = senses[sense] ?? ["no sense given"];
+  return element("span", "", symbol(sense), isolated(name), meaning ? [" ", isolated(meaning, "soft meaning")] : null);
+}));
 drawPoints();

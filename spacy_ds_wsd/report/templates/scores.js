@@ -50,7 +50,19 @@ function drawTerms() {
     return row;
   }));
   byId("term-list").scrollTop = 0;
+  fill(byId("no-term"), !listed.length && ["No term matches “", isolated(byId("term-filter").value.trim()), "”."]);
+  byId("confusions").hidden = !listed.length;
   if (!narrowed && listed.length) drawMatrix(listed[0]);
+}
+
+// A search chooses its best match, so that the list, the matrix and the errors always agree.
+function searchTerms() {
+  const typed = byId("term-filter").value.trim();
+  const listed = listedTerms();
+  const best = listed.find(({ term }) => term === typed) ?? listed.find(({ term }) => folded(term) === folded(typed)) ?? listed[0];
+  narrow(typed ? { term: best?.term ?? typed } : null);
+  if (best) drawMatrix(best);
+  drawTerms();
 }
 
 function meaningOf({ definition, example }) {
@@ -109,7 +121,7 @@ function isListed(error, wanted, kind) {
   return error.searched.includes(wanted);
 }
 
-function errorArticle({ term, gold, answer, best, confidence, text, place, id }) {
+function errorArticle({ term, gold, answer, best, confidence, text, place, cited, id }) {
   const sense = (label, className) => {
     const definition = termNamed.get(term).senses.find((one) => one.label === label)?.definition;
     return [isolated(label, className), ...(definition ? [" (", isolated(definition), ")"] : [])];
@@ -117,11 +129,11 @@ function errorArticle({ term, gold, answer, best, confidence, text, place, id })
   const verdict = answer !== null ? [`Answered at ${percent(confidence)} `, ...sense(answer, "wrong")]
     : best ? [`No answer. Its best, at ${percent(confidence)}, was `, ...sense(best, "")]
       : ["No answer: the model does not know this term"];
-  const cited = element("p", "soft place", isolated(fileAndLine(place)), id ? [" · id ", isolated(id)] : null);
-  cited.title = place;
+  const source = element("p", "soft place", isolated(cited), id ? [" · id ", isolated(id)] : null);
+  source.title = place;
   return element("article", "", passage("p", "text", text),
     element("p", "soft", "Labelled ", gold.flatMap((label, index) => [index > 0 && " or ", ...sense(label, "right")])),
-    element("p", "soft", verdict), cited);
+    element("p", "soft", verdict), source);
 }
 
 function drawErrors(limit) {
@@ -131,12 +143,13 @@ function drawErrors(limit) {
   listed.sort(ERROR_ORDERS[byId("error-order").value]);
   fill(byId("error-list"), listed.slice(0, limit).map(errorArticle));
   byId("error-count").textContent = !errors.length ? "There are none."
+    : !listed.length ? `0 of ${errors.length.toLocaleString("en")}. No error matches.`
     : `${listed.length.toLocaleString("en")} of ${errors.length.toLocaleString("en")}. A confident one may be a mistake in the labels.`;
   byId("more-errors").hidden = listed.length <= limit;
   byId("more-errors").textContent = `Show more (${(listed.length - limit).toLocaleString("en")} left)`;
 }
 
-byId("term-filter").addEventListener("input", drawTerms);
+byId("term-filter").addEventListener("input", searchTerms);
 byId("narrowed").addEventListener("click", () => narrow(null));
 byId("more-errors").addEventListener("click", () => drawErrors(errorLimit * 5));
 byId("error-filter").addEventListener("input", () => drawErrors(ERRORS_AT_ONCE));

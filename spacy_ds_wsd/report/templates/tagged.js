@@ -9,11 +9,24 @@ let chosen = -1;
 
 const chanceOf = (share) => (share < 0.01 ? "<1%" : share > 0.99 && share < 1 ? ">99%" : percent(share));
 
-function candidate([label, chance, definition]) {
+function candidate([label, chance, definition, exact]) {
   return element("div", "candidate",
-    element("div", "row", element("b", "", isolated(label)),
+    element("div", "row", element("b", "", !exact && "a kind of ", isolated(label)),
       element("span", "figure", meter(chance), element("span", "chance", chanceOf(chance)))),
     definition ? isolated(definition, "definition soft") : null);
+}
+
+function broader({ label, senses: [[, , definition]] }) {
+  return element("p", "broader", definition ? ["Here it means “", isolated(definition), "”. "] : null,
+    "WordNet lacks this sense, and ", isolated(label), " is only the nearest broader synset.");
+}
+
+function consultation({ asked: [name, answer, reliability], senses }) {
+  const exact = senses.find(([label]) => label === answer)?.[3] ?? true;
+  const said = answer === null ? "gave no usable answer" : answer === "*" ? "answered “none of these”"
+    : ["answered ", !exact && "a kind of ", element("b", "", isolated(answer))];
+  const weight = answer === null ? "" : reliability ? ` Its reliability is taken as ${percent(reliability)}.` : " Its answers are given no weight.";
+  return element("p", "asked", element("b", "", isolated(name)), " was asked, and ", said, `.${weight}`);
 }
 
 function opinion([name, favourite, pull, clues], strongest) {
@@ -65,7 +78,9 @@ function show(index) {
   fill(byId("evidence"),
     element("h2", "", isolated(target.word), target.exact ? " → " : " → a kind of ", isolated(target.label ?? "no answer")),
     target.synonyms.length > 0 && element("p", "soft", `Also: ${target.synonyms.join(", ")}`),
+    !target.exact && broader(target),
     why,
+    target.asked && consultation(target),
     element("h3", "", "How likely each sense is"),
     target.senses.slice(0, FIRST_SENSES).map(candidate),
     others.length > 0 && element("details", "others", element("summary", "", counted(others.length, "more sense")), others.map(candidate)),
