@@ -1,7 +1,8 @@
 """How long a person waits: for the next example on the labelling page, and for `--help`.
 
 The four Senseval words are replaced by one made-up word, so that every occurrence belongs to
-one term, which is the slowest case. Gold labels come quickly enough to keep the model refitting.
+one term, or by many such words, as in a large glossary. Gold labels come quickly enough to
+keep the model refitting.
 """
 
 import random
@@ -26,13 +27,18 @@ TERM = "zorp"
 HELP_RUNS = 5
 
 
-def write_pool(path: Path, occurrences: int) -> list[str]:
-    """Write one occurrence a line, and return each line's label."""
+def write_pool(path: Path, inventory: Path, occurrences: int, terms: int) -> list[str]:
+    """Write one occurrence a line, and a glossary of several terms. Returns each line's label."""
     records = random.Random(0).sample(four_words(), occurrences)
+    names = [TERM + "".join(chr(ord("a") + int(one)) for one in str(n)) for n in range(terms)]
+    rows = (
+        f"{names[at % terms]},{record.marks[0].labels[0]}\n" for at, record in enumerate(records)
+    )
+    inventory.write_text("term,sense\n" + "".join(rows), "utf-8")
     with path.open("w", encoding="utf-8") as stream:
-        for record in records:
-            (mark,) = record.marks
-            print(record.text[: mark.start] + TERM + record.text[mark.end :], file=stream)
+        for at, record in enumerate(records):
+            (mark,), name = record.marks, names[at % terms] if terms > 1 else TERM
+            print(record.text[: mark.start] + name + record.text[mark.end :], file=stream)
     return [record.marks[0].labels[0] for record in records]
 
 
@@ -47,14 +53,17 @@ def help_milliseconds(command: Sequence[str]) -> float:
 
 def main(
     occurrences: Annotated[int, Option(min=100, max=15_000)] = 10_000,
+    terms: Annotated[int, Option(min=1, help="Share the occurrences among this many.")] = 1,
     answers: Annotated[int, Option(min=1)] = 200,
     pause: Annotated[float, Option(min=0, help="Seconds between answers.")] = 0.1,
 ) -> None:
     with tempfile.TemporaryDirectory() as name:
         texts, output = Path(name, "texts.txt"), Path(name, "labels.jsonl")
-        gold = write_pool(texts, occurrences)
+        inventory = Path(name, "glossary.csv")
+        gold = write_pool(texts, inventory, occurrences, terms)
+        wanted = ("--term", TERM) if terms == 1 else ("--inventory", inventory)
         started = time.perf_counter()
-        with label_page(texts, "--term", TERM, "--output", output) as page:
+        with label_page(texts, *wanted, "--output", output) as page:
             first = 1000 * (time.perf_counter() - started)
             waits = []
             for _ in range(answers):
@@ -69,11 +78,11 @@ def main(
         "spacy --help": help_milliseconds([sys.executable, "-m", "spacy"]),
     }
     print_table(
-        f"Waits with {occurrences:,} occurrences and {answers} answers",
+        f"Waits with {occurrences:,} occurrences of {terms:,} term(s), and {answers} answers",
         ["", "ms"],
         ([name, f"{value:.0f}"] for name, value in figures.items()),
     )
-    save_metrics("labelling", figures)
+    save_metrics(f"labelling-{terms}", figures)
 
 
 if __name__ == "__main__":

@@ -8,12 +8,14 @@ from typer import Argument, Option
 from ..corpora.options import ReadOptions
 from ..errors import ConfigError, DataError
 from ..outputs import OutputFile
+from .asking import Asking, asks
 from .options import Base, Overwrite, Terms, chosen_base, reads_texts, say
 
 COLUMNS = ("term", "sense", "count", "definition", "cues", "examples", "is_a")
 WIDTHS = (20, 34, 8, 40, 40, 100)
 
 
+@asks
 @reads_texts
 def discover(
     texts: Annotated[
@@ -24,12 +26,15 @@ def discover(
     overwrite: Overwrite = False,
     term: Terms = None,
     base: Base = "blank:en",
+    consultant: Asking,
     options: ReadOptions,
 ) -> None:
     """Draft a glossary from raw text: its abbreviations, its jargon and their senses."""
+    from ..asking.chat import ChatModel
     from ..corpora.reading import read_texts
     from ..corpora.writing import write_table
     from ..discovery.draft import draft_glossary
+    from ..discovery.naming import named
     from ..lexicon.spelling import by_spelling, look_up
     from ..loading import new_pipeline
     from .inputs import input_files
@@ -49,6 +54,9 @@ def discover(
         raise DataError(
             "No terms were found. A term needs a definition, or uses in three passages."
         )
+    columns: tuple[str, ...] = COLUMNS
+    if consultant and isinstance(consultant.ask, ChatModel):
+        draft, columns = named(draft, consultant.ask), (*COLUMNS, "named_by")
     rows = [
         {
             **vars(one),
@@ -60,7 +68,7 @@ def discover(
         for name, senses in draft.items()
         for one in senses
     ]
-    write_table(rows, COLUMNS, target, WIDTHS)
+    write_table(rows, columns, target, WIDTHS)
     say(
         f"Saved {output}: {len(draft):,} term(s) and {len(rows):,} sense(s), the most useful first."
     )

@@ -27,6 +27,7 @@ _NO_ABBREVIATION = re.compile(r"\d+[kKMGT]?B|[IVX]+|.*_.*")
 REACH = 160  # characters
 # The letters of a word that are compared, so that "organisation" is "organizations".
 STEM_LETTERS = 5
+_ENDING = re.compile(r"(?<=(.))\1(ing|ed)$|(?<=...)(ing|ed|s)$")
 EXAMPLES = 5
 
 
@@ -92,6 +93,15 @@ def _holds(words: Sequence[str], letters: str) -> bool:
     return costs.get(len(letters), len(words) + 1) <= max(len(words) / 3, 1)
 
 
+def _are_variants(first: str, second: str) -> bool:
+    """Whether they differ only in case, spacing, linking words and their words' endings."""
+    words = [[w for w in _WORD.findall(one.lower()) if w not in LINKS] for one in (first, second)]
+    if len({"".join(one).removesuffix("s") for one in words}) == 1:
+        return True
+    stems = [[_ENDING.sub("", word)[:STEM_LETTERS] for word in one] for one in words]
+    return stems[0] == stems[1]
+
+
 @dataclass
 class LongForm:
     """spellings: how often each was defined. uses: of the abbreviation, in those documents."""
@@ -120,16 +130,8 @@ class Abbreviations:
                         r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<![siu])s$", "", re.sub("ies$", "y", long)
                     ),
                 )
-            words = (word for word in _WORD.findall(long.lower()) if word not in LINKS)
-            stems = [word.removesuffix("s")[:STEM_LETTERS] for word in words]
-            letters = "".join(_WORD.findall(long.lower())).removesuffix("s")
             known = self.found[short]
-            same = (
-                key
-                for key, one in known.items()
-                if key.endswith(f"/{letters}") or key.startswith(f"{stems}/")
-            )
-            form = known[next(same, f"{stems}/{letters}")]
+            form = known[next((one for one in known if _are_variants(one, long)), long)]
             form.spellings[long] += 1
             uses = [
                 one.span()

@@ -13,6 +13,7 @@ from spacy.attrs import LOWER
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..asking.chat import ChatModel
 from ..corpora.options import ReadOptions
 from ..corpora.reading import read_texts
 from ..corpora.streams import without_surrogates
@@ -29,7 +30,8 @@ from ..views.contexts import Contexts
 from .definitions import Abbreviations
 from .excerpts import Sample
 from .jargon import MOST_KEYNESS, ranked_terms
-from .senses import DraftSense, senses_of
+from .naming import named
+from .senses import Draft, DraftSense, senses_of
 from .survey import Survey
 
 # A definition holds within a document, and a very long one is read as several.
@@ -37,8 +39,7 @@ DOCUMENT_CHARS, PASSAGE_CHARS = 100_000, 1500
 # What is kept of a corpus: about 700,000 words, or for each term that is asked for, far fewer.
 SAMPLE_CHARS, TERM_CHARS = 4_000_000, 200_000
 MOST_JARGON, MOST_USES = 300, 400
-
-Draft = dict[str, list[DraftSense]]
+_INVENTORY_FIELDS = ("count", "examples", "cues", "definition", "is_a")
 
 
 def discover(
@@ -46,19 +47,22 @@ def discover(
     *,
     terms: Iterable[str] | None = None,
     base: str | Path = BLANK_ENGLISH,
+    ask: ChatModel | None = None,
 ) -> dict[str, Any]:
     """A draft glossary, most useful terms first, as `train(inventory=...)` takes it.
 
     texts: a file or folder, or the texts themselves. terms: cover only these.
+    ask: it names and defines the senses.
     """
     if isinstance(texts, str | Path):
         texts = (record.text for record in read_texts(texts))
     asked = [terms] if isinstance(terms, str) else list(terms or ())
     draft = draft_glossary(new_pipeline(base), texts_from(texts, ReadOptions()), asked)
+    draft = named(draft, ask) if ask else draft
     return {
         term: {
             "senses": {
-                one.label: {k: v for k, v in vars(one).items() if v and k != "label"}
+                one.label: {k: v for k, v in vars(one).items() if v and k in _INVENTORY_FIELDS}
                 for one in senses
             }
         }
@@ -80,7 +84,10 @@ def draft_glossary(nlp: Language, texts: Iterable[str], terms: Sequence[str] = (
     for short, forms in abbreviations.found.items():
         if not terms or short in terms:
             ranked = sorted(forms.values(), key=lambda one: (-one.uses, one.name))
-            draft[short] = [DraftSense(one.name, one.uses, sorted(one.examples)) for one in ranked]
+            draft[short] = [
+                DraftSense(one.name, one.uses, sorted(one.examples), is_long_form=True)
+                for one in ranked
+            ]
             # As jargon that nobody knows would score, were these uses in as many passages.
             scores[short] = max(
                 MOST_KEYNESS * math.log(sum(one.uses for one in ranked) * samples[""].share + 1)

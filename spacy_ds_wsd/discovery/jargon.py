@@ -123,7 +123,9 @@ def _noun_phrases(survey: Survey) -> Iterator[tuple[int, bool, list[tuple[str, s
         if model and sense >= 0:
             inventory, lemma = model.ensemble.inventory, model.finder.facts(sense).lemma
             part = inventory.groups.item(inventory.frames.rows.item(sense))
-            base = lemma if lemma.isalpha() and part == NOUN else base
+            head = lemma.rpartition("_")[2]
+            if part == NOUN and (lemma.isalpha() or base in (f"{head}s", f"{head}es")):
+                base = head
             novelty = 1.0 if sense in model.finder.parents else min(3 * doubt, 1.0)
         if (
             model

@@ -21,8 +21,9 @@ from .excerpts import sentence_around
 from .survey import Survey
 
 WINDOW, CUES, EXAMPLES, LATENT_WIDTH = 12, 8, 20, 20
-# WordNet's sense names a cluster if it has this mean confidence there.
-PLAINLY = 0.5
+# WordNet's sense names a cluster if it has this mean confidence there. Jargon needs more, as
+# it was chosen for not being used in the ordinary way.
+PLAINLY, PLAINLY_FOR_JARGON = 0.5, 0.8
 
 
 @dataclass
@@ -33,6 +34,11 @@ class DraftSense:
     cues: list[str] = field(default_factory=list)
     definition: str = ""
     is_a: str = ""
+    is_long_form: bool = False
+    named_by: str = ""  # a language model
+
+
+Draft = dict[str, list[DraftSense]]
 
 
 def senses_of(
@@ -61,8 +67,10 @@ def senses_of(
             cues,
         )
         taken = {one.label for one in drafts}
-        if finder and (agreement := votes[rows].mean(axis=0)).max() >= PLAINLY:
-            sense = senses.item(agreement.argmax())
+        agreement = votes[rows].mean(axis=0)
+        sense = senses.item(agreement.argmax())
+        is_ordinary = not asked and finder and sense >= 0 and finder.is_exact(sense)
+        if finder and agreement.max() >= (PLAINLY_FOR_JARGON if is_ordinary else PLAINLY):
             name, facts = finder.inventory.senses[sense], finder.facts(sense)
             kind = (*(facts.synonyms or ()), *(synset.words if (synset := node(name)) else ()))
             if (label := name if finder.is_exact(sense) else f"{term} ({kind[0]})") not in taken:

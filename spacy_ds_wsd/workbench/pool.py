@@ -79,7 +79,7 @@ class Pool:
 
     def per_term(self, values: Bools | Floats) -> Floats:
         """The sums of one value a row."""
-        return np.bincount(self.terms, values, len(self.lemmas))
+        return np.bincount(self.terms, values, len(self.lemmas)).astype(float)
 
     @cached_property
     def originals(self) -> Ints:

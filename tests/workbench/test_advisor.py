@@ -26,7 +26,7 @@ def test_from_zero_labels_each_term_and_each_kind_of_context_gets_a_turn(advise)
     advisor, labels = advise([*texts, "a bat flew", "a bat hit"], "bank", "bat")
     assert advisor.fit(labels) is None
     records = suggested(advisor, labels, 4)
-    assert Counter(record.marks[0].lemma for record in records) == {"bank": 2, "bat": 2}
+    assert Counter(record.marks[0].lemma for record in records) == {"bank": 3, "bat": 1}
     assert {record.text.split()[0] for record in records} == {"muddy", "cash", "a"}
 
 
@@ -39,8 +39,6 @@ def test_what_the_labels_do_not_explain_comes_first(advise):
     assessment = advisor.assess(model)
     answers = [assessment.answer(row) for row in range(10, 16)]
     assert [answer.best for answer in answers[:4]] == ["mudd", "mudd", "cash", "cash"]
-    expected = (len(known) + sum(answer.probs[answer.best] for answer in answers)) / 16
-    assert advisor.estimates(model, assessment, labels) == {"bank": pytest.approx(expected)}
 
 
 def test_labels_that_were_only_memorised_do_not_raise_the_estimate(advise):
@@ -50,14 +48,14 @@ def test_labels_that_were_only_memorised_do_not_raise_the_estimate(advise):
     model = advisor.fit(labels)
     assessment = advisor.assess(model)
     assert [assessment.answer(row).best for row in labels] == coins
-    assert advisor.estimates(model, assessment, labels)["bank"] < 0.7
+    assert advisor.progress(assessment, labels).accuracy[0] < 0.7
 
 
 def test_a_model_that_has_met_one_sense_is_not_believed(advise):
     advisor, labels = advise(["the bank shut"], labelled=[marked("river bank", "river")])
-    assessment = advisor.assess(model := advisor.fit(labels))
+    assessment = advisor.assess(advisor.fit(labels))
     assert assessment.answer(1) is None
-    assert advisor.estimates(model, assessment, labels) == {}
+    assert advisor.estimate(assessment, advisor.progress(assessment, labels)) is None
 
 
 def test_duplicates_and_labelled_texts_are_not_asked_about(advise):

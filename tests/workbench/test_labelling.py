@@ -11,7 +11,8 @@ from spacy_ds_wsd.workbench.advisor import Advisor
 from spacy_ds_wsd.workbench.journal import Journal
 from spacy_ds_wsd.workbench.labelling import Labelling, OutOfStep
 from spacy_ds_wsd.workbench.page_state import history, state
-from spacy_ds_wsd.workbench.refitting import MIN_LABELS_FOR_ESTIMATE, QUEUE
+from spacy_ds_wsd.workbench.refitting import QUEUE
+from spacy_ds_wsd.workbench.term_list import term_list
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*found no labels")
 
@@ -46,6 +47,10 @@ def senses(labelling):
     return [sense["label"] for sense in state(labelling)["example"]["senses"]]
 
 
+def left(labelling):
+    return term_list(labelling, "", "", 1, "")["items"][0]["left"]
+
+
 def saved(labelling):
     return [(one.text, *one.marks[0].labels) for one in read_labelled(labelling.journal.path)]
 
@@ -56,7 +61,7 @@ def test_a_restart_resumes_and_can_undo(start):
         assert saved(labelling) == [(first, "a"), (second,)]
     with start() as labelling:
         now = state(labelling)
-        assert (now["terms"][0]["left"], now["skipped"]) == (len(TEXTS) - 2, 1)
+        assert (left(labelling), now["skipped"]) == (len(TEXTS) - 2, 1)
         labelling.undo()
         assert (shown(labelling), saved(labelling)) == (second, [(first, "a")])
         give(labelling, "b")
@@ -85,14 +90,14 @@ def test_refusals_change_nothing(start):
         assert saved(labelling) == []
 
 
-def test_the_estimate_appears_once_there_are_enough_labels(start):
+def test_the_estimate_appears_once_there_are_senses(start):
     with start() as labelling:
-        for _ in range(MIN_LABELS_FOR_ESTIMATE):
+        assert state(labelling)["estimate"] is None
+        for _ in range(20):
             labelling.refitter.settle()
-            assert state(labelling)["terms"][0]["accuracy"] is None
             give(labelling, shown(labelling)[:5])
         labelling.refitter.settle()
-        assert state(labelling)["terms"][0]["accuracy"] > 0.8
+        assert state(labelling)["estimate"]["accuracy"] > 0.8
 
 
 def test_no_answer_waits_for_a_refit_and_a_failed_one_is_shown(start, monkeypatch):
@@ -138,7 +143,7 @@ def test_an_outside_edit_reaches_the_model_and_asks_nothing_twice(start):
         path.write_text(path.read_text().replace("rivr", "river"))
         labelling.refresh()
         now = state(labelling)
-        assert (now["missing"], now["terms"][0]["left"]) == (0, len(TEXTS) - 2)
+        assert (now["missing"], left(labelling)) == (0, len(TEXTS) - 2)
         assert sorted(labelling.labels.values()) == [("money",), ("river",)]
 
 
@@ -148,9 +153,9 @@ def test_a_line_with_another_text_is_another_example(start):
         path.write_text(path.read_text().replace(text, f"{text}00"))
         labelling.refresh()
         now = state(labelling)
-        assert (now["missing"], now["skipped"], now["terms"][0]["left"]) == (1, 0, len(TEXTS) - 1)
+        assert (now["missing"], now["skipped"], left(labelling)) == (1, 0, len(TEXTS) - 1)
         labelling.dismiss()
-        assert state(labelling)["terms"][0]["left"] == len(TEXTS)
+        assert left(labelling) == len(TEXTS)
     with start() as labelling:
         assert (state(labelling)["missing"], saved(labelling)) == (0, [(f"{text}00", "a")])
 
@@ -163,7 +168,7 @@ def test_answers_that_an_old_copy_wipes_out_are_rescued(start, kept):
         path.write_text(path.read_text().splitlines()[0]) if kept else path.unlink()
         labelling.refresh()
         assert state(labelling)["missing"] == 3 - kept
-        rescued = [one.text for one in read_labelled(labelling.journal.rescue)]
+        rescued = [one.text for one in read_labelled(labelling.journal.rescue) if one.marks]
         assert rescued == [text for text, _ in answers]
         labelling.restore()
         assert (saved(labelling), state(labelling)["missing"]) == (answers, 0)
