@@ -15,6 +15,10 @@ vars:
   multilingual: ../shared/multilingual
   # Where Debian 12's postgresql-doc-15, python3.11-doc, git-doc and gnucash-docs put their pages.
   manuals: /usr/share/doc
+  # Checkouts, as OWNER/NAME, of the repositories that recipes/present_day/real_text.py lists.
+  real_text: corpus/real-text
+  # A frontier model's recorded answers to senseval2 and semeval2013, as key files.
+  asked: ../shared/asked
 
 directories: [corpus, training, metrics]
 
@@ -24,12 +28,14 @@ workflows:
   wordnet: [build-wordnet]
   accuracy: [table-one-variants, four-words, senseval3, novelty, ablation]
   bert: [export-bert, bert-layers, bert-test]
-  all-words: [score-wordnet, present-day, ignorance, relations]
+  all-words: [score-wordnet, present-day, real-text, ignorance, relations]
   semi-supervised: [few-senseval3, few-words, few-picture, few-harm, few-scale]
   glossary: [glossary-mixes, glossary-scale, russian]
   unlisted: [unlisted-lists, unlisted-field]
   languages: [languages-download, languages-score, languages-speed]
-  workbench: [suggest, labelling]
+  workbench: [suggest, steering, labelling]
+  discovery: [discover-abbreviations, discover-senses, discover-jargon, discover-scale]
+  asking: [ask-replay, ask-labeller, ask-local]
   benchmark: [speed, training-cost, cascade]
 
 # No command lists outputs, so none is ever skipped as up to date.
@@ -82,6 +88,23 @@ commands:
     help: Count their plain errors on Wikipedia and Wikinews.
     script:
       - python -m benchmarks.all_words.present_day ${vars.text} fast accurate
+  - name: real-text
+    help: Count their plain errors on technical, business and informal text.
+    script:
+      - python -m benchmarks.all_words.present_day ${vars.text} fast accurate --real-text ${vars.real_text}
+  - name: build-lexicon
+    help: Fit the present-day senses that were added or changed.
+    script:
+      - python -m recipes.present_day.build
+  - name: tune-lexicon
+    help: Refit the weights by which those compete with WordNet's, and build all of them again.
+    script:
+      - python -m recipes.present_day.tuning ${vars.real_text} ${vars.text}
+      - python -m recipes.present_day.build
+  - name: fit-hypotheses
+    help: Refit the classifiers of expressions and of names that open a sentence.
+    script:
+      - python -m recipes.english.hypotheses ${vars.text}
   - name: ignorance
     help: Hide the right sense, and see whether their ignorance rises.
     script:
@@ -196,6 +219,42 @@ commands:
     help: Time the labelling page. Needs Chromium and its driver.
     script:
       - python -m benchmarks.workbench.labelling
+      - python -m benchmarks.workbench.labelling --terms 5000
+  - name: steering
+    help: Label whole glossaries as advised, and check the estimate of accuracy.
+    script:
+      - python -m benchmarks.workbench.steering ${vars.glossaries}
+
+  - name: discover-abbreviations
+    help: Score the abbreviations that discover finds defined.
+    script:
+      - python -m benchmarks.discovery.abbreviations ${vars.text} ${vars.manuals}
+  - name: discover-senses
+    help: Train on discovered senses alone, and score new text.
+    script:
+      - python -m benchmarks.discovery.senses ${vars.glossaries}
+  - name: discover-jargon
+    help: Judge the first hundred rows for PostgreSQL's manual.
+    script:
+      - python -m benchmarks.discovery.jargon ${vars.manuals}
+  - name: discover-scale
+    help: Time discover and tag on ten million words.
+    script:
+      - python -m benchmarks.discovery.scale ${vars.text}
+
+  - name: ask-replay
+    help: Fuse recorded answers, and plot accuracy against the share asked.
+    script:
+      - python -m benchmarks.asking.replay ${vars.wsd_eval} ${vars.asked} --fit
+      - python -m benchmarks.asking.replay ${vars.wsd_eval} ${vars.asked} --plot docs/images/asking.png
+  - name: ask-labeller
+    help: Train on the labels of a simulated language model.
+    script:
+      - python -m benchmarks.asking.labeller ${vars.glossaries}/science
+  - name: ask-local
+    help: Ask a small model on a real local server. Needs llama-server and the gguf package.
+    script:
+      - python -m benchmarks.asking.local ${vars.glossaries}/wikipedia
 
   - name: languages-download
     help: Set up Spanish and Italian.

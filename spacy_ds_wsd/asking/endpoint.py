@@ -12,7 +12,8 @@ TIMED_OUT, BUSY, UNREACHABLE = "timed out", "rate limited", "server errors"
 REJECTED, MALFORMED = "rejected", "malformed"
 # These say that the server is in trouble, and not that a model answered badly.
 OUTAGES = (TIMED_OUT, BUSY, UNREACHABLE)
-# Whether a request has a schema, and a temperature. Some servers and models refuse one or both.
+# Whether a request has a schema, and these settings. Some servers and models refuse one or both.
+_SETTINGS = {"temperature": 0, "max_tokens": 2048}
 _STYLES = ((True, True), (True, False), (False, True), (False, False))
 
 
@@ -90,10 +91,14 @@ class Endpoint:
     def _send(self, client: Any, request: Request, style: tuple[bool, bool] | None) -> Reply:
         import openai
 
-        structured, cold = style or _STYLES[0]
+        structured, with_settings = style or _STYLES[0]
         whole = {"type": "object", "properties": request.properties, "additionalProperties": False}
-        shape = {"name": "reply", "strict": True, "schema": whole | {"required": [*request[1]]}}
-        options: dict[str, Any] = {"temperature": 0} if cold else {}
+        shape = {
+            "name": "reply",
+            "strict": True,
+            "schema": whole | {"required": [*request.properties]},
+        }
+        options: dict[str, Any] = dict(_SETTINGS) if with_settings else {}
         if structured:
             options["response_format"] = {"type": "json_schema", "json_schema": shape}
         try:
