@@ -3,6 +3,7 @@
 The spellings are a trie, stored as the sorted hashes of all their beginnings.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from .words import Flag, Words
 # Keys keep their top 48 bits, which compress better, and still never collide in practice.
 _KEPT_BITS = 2**64 - 2**16
 _KEPT_MASK = np.uint64(_KEPT_BITS)
+_BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 class Matches(NamedTuple):
@@ -77,7 +79,7 @@ class Matcher:
         np.equal(docs[1:], docs[:-1], out=goes_on[:-1])
         firsts = lasts = words.have(Flag.OPENS).nonzero()[0]
         keys: Ints = np.zeros(len(firsts), dtype=np.uint64)
-        found = []
+        found: list[Ints] = []
         while True:
             options = ids.take(lasts, axis=0)
             if ids.shape[1] > 1:  # each alternative is a path of its own
@@ -86,10 +88,25 @@ class Matcher:
                 options = options[paths, slots]
             rows = self.index(keys := extended(keys, options.ravel()))
             whole = self.listed.take(rows) & closes.take(lasts)
+            if found:
+                whole[_across_blank_lines(tokens, words, firsts, lasts, whole)] = False
             found.append(np.array([firsts, lasts, rows]).compress(whole, axis=1))
             if not len(alive := (self.continues.take(rows) & goes_on.take(lasts)).nonzero()[0]):
                 return Matches(*np.concatenate(found, axis=1))
             firsts, lasts, keys = firsts.take(alive), lasts.take(alive) + 1, keys.take(alive)
+
+
+def _across_blank_lines(
+    tokens: Tokens, words: Words, firsts: Ints, lasts: Ints, among: Bools
+) -> list[int]:
+    """Those matches would join a heading to the text under it."""
+    starts, finals = words.starts.take(firsts), words.starts.take(lasts)
+    spaced = tokens.indices.take(finals) - tokens.indices.take(starts) > finals - starts
+    return [
+        at
+        for at in (among & spaced).nonzero()[0].tolist()
+        if _BLANK_LINE.search(tokens.span(starts.item(at), finals.item(at) + 1).text)
+    ]
 
 
 def first_come(starts: Ints, ends: Ints, order: Ints) -> Ints:

@@ -153,6 +153,7 @@ class NameGuesser:
             "countable": bare & COUNTABLE > 0,
             "todays_name": self._bare(tokens, starts) >= TODAYS_NAME,
             "subject": self._before_verb(tokens, ends) & opens,
+            "opens_subject": self._before_verb(tokens, ends + 1) & opens,
             "long": ends - starts > 1,
             "opens": opens,
             "upper": tokens.column(IS_UPPER).take(starts),
@@ -196,6 +197,7 @@ def _beyond_semcor(columns: Arrays) -> Floats:
     articled = _ARTICLES.holds(columns["word_before"])
     title = common_word & (columns["habit"] <= Habit.SOMETIMES) & (entity != PERSON)
     title &= articled | columns["capital_before"] | columns["capital_after"]
+    title &= ~(unknown_surname & columns["opens_subject"])  # "Grace Okafor spoke"
     countable = columns["countable"] & (columns["habit"] >= Habit.SOMETIMES)
     bare = columns["subject"] & common_word & (countable | (columns["bare_habit"] >= Habit.MOSTLY))
     known = columns["todays_name"] & ~(articled | columns["long"]) & (columns["subject"] | ~opens)

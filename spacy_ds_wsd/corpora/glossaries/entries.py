@@ -78,8 +78,9 @@ def sense_entry(
         raise DataError(
             f"is_a must be a WordNet 3.0 synset, such as dog.n.01, and is {parent[:40]!r}"
         )
+    definition = texts["definition"].replace("\u00a0", " ")  # as pasted from a web page
     return SenseEntry(
-        label, texts["definition"], lists["cues"], lists["examples"], case, pos, parent, count=count
+        label, definition, lists["cues"], lists["examples"], case, pos, parent, count=count
     )
 
 
@@ -158,7 +159,7 @@ def _senses_in(text: str, term: str) -> list[str]:
     alike = sum(part[0].lower() == term[0].lower() for part in parts)
     if alike > 1 and all(len(part) <= LABEL_CHARS and "." not in part[:-1] for part in parts):
         return parts
-    parts = re.split(r"\s*(?:[,/]|\bor\b)\s*", text)
+    parts = re.split(r"\s*(?:[,/\n]|\bor\b)\s*", text)
     return parts if len(parts) > 1 and all(_spells(part, term) for part in parts) else [text]
 
 

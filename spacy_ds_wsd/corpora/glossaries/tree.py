@@ -52,7 +52,11 @@ def unwrapped(root: Any) -> Any:
 def record_grid(root: Any, columns: Columns, language: str) -> Grid | None:
     """As a table, if it is records of one sense each: in a list, or each under its term."""
     if isinstance(root, dict):
-        if not all(isinstance(body, dict) for body in root.values()):
+        # A `sense` that is no text is a slip for `senses`, which `Tree` names.
+        if not all(
+            isinstance(body, dict) and isinstance(body.get("sense", ""), str)
+            for body in root.values()
+        ):
             return None
         term = columns["term"].names[0]
         root = [{term: name, **body} for name, body in root.items()]
@@ -66,12 +70,23 @@ def record_grid(root: Any, columns: Columns, language: str) -> Grid | None:
     if any(isinstance(one.get(language), dict) for one in root):
         root = [one[language] for one in root if isinstance(one.get(language), dict)]
     header = list(dict.fromkeys(key for record in root for key in record))
+    roles = find_roles(header, columns) or {}
+    meanings = [header[roles[role]] for role in ("sense", "definition") if role in roles]
     rows = [
-        (getattr(list(record)[-1], "line", number), [_cell(record.get(key, "")) for key in header])
+        (getattr(list(record)[-1], "line", number), [_cell(one.get(key, "")) for key in header])
         for number, record in enumerate(root, 1)
         if record
+        for one in _by_sense(record, meanings)
     ]
-    return [(rows[0][0], header), *rows]
+    return [(rows[0][0], header), *rows] if rows else None
+
+
+def _by_sense(record: dict[str, Any], meanings: list[str]) -> list[dict[str, Any]]:
+    """Where the first of these fields is a list, each of its items is a sense."""
+    key = next((key for key in meanings if record.get(key)), None)
+    if key is None or not isinstance(record[key], list):
+        return [record]
+    return [record | {key: one} for one in record[key]]
 
 
 def _cell(value: Any) -> str:
