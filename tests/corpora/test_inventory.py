@@ -44,13 +44,16 @@ def test_short_forms(save):
         ("a.yml", "a: &x [y]\nb: *x\n", ":2: aliases"),
         ("a.yml", "[" * 1000, "limit of 100"),
         ("a.yml", "", "no terms"),
-        ("a.csv", TABLE + "NO;x\n", ":5: .*one spelling"),
-        ("a.csv", TABLE + ";NA\n", ":5: .*given twice"),
     ],
 )
 def test_mistakes_are_named(save, name, text, cause):
     with pytest.raises(DataError, match=cause):
         read_inventory(save(name, text))
+
+
+def test_a_repeated_sense_is_one_and_capitals_make_another_term(save):
+    terms = read_inventory(save("a.csv", TABLE + ";NA\nNO;x\n"))
+    assert terms == [EXPECTED, Term("NO", ("NO",), (SenseEntry("x"),))]
 
 
 @pytest.mark.parametrize(("name", "size"), [("sample.jsonl", 20), ("sample-test.jsonl", 5)])

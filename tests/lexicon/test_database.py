@@ -45,6 +45,7 @@ def test_synsets(tiny):
         "a toy that spins",
         ["my top"],
         [(BROADER, 1)],
+        [],
     )
     assert [(synset.name, synset.pos, synset.lemmas) for synset in tiny.synsets[2:]] == [
         ("top.a.01", "a", ["top"]),

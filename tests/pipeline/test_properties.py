@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from spacy_ds_wsd import train
 from spacy_ds_wsd.model import ensemble
-from spacy_ds_wsd.model.answers import TIE
+from spacy_ds_wsd.model.decisions import TIE
 from spacy_ds_wsd.training import upstream as preparation
 from spacy_ds_wsd.training.upstream import Upstream
 

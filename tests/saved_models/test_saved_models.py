@@ -56,6 +56,14 @@ def test_a_saved_pipeline_answers_as_it_did(folder, monkeypatch, request):
         names |= {"sense_bpa", "sense_conflict"}
     cases = list(map(json.loads, folder.with_suffix(".jsonl").read_text().splitlines()))
     assert any(case["answers"] for case in cases)
+    if name(folder) == "0.2.0-english":  # it held nothing of the user's, so today's model answers
+        today = spacy.blank("en")
+        today.add_pipe("ds_wsd")
+        results = request.getfixturevalue("results")
+        for case in cases:
+            assert results(doc := nlp(case["text"])) == results(today(case["text"]))
+            assert all(doc[int(at)]._.sense_bpa for at in case["answers"])
+        return
     for case in cases:
         assert_answers(nlp(case["text"]), case["answers"], names)
 

@@ -86,11 +86,8 @@ def test_dependencies_name_the_head_and_the_children(contexts_of):
 
 def test_patterns_are_described_in_words(contexts_of):
     contexts = contexts_of([NLP("River bank")])
-    assert [*Patterns.positional(LOWER, 1).describe(contexts).values()] == ["river (-1)", "∅ (+1)"]
-    assert [*Patterns.collocations(LOWER, 1).describe(contexts).values()] == [
-        "bank ∅",
-        "river bank",
-    ]
+    assert [*Patterns.positional(LOWER, 1).describe(contexts).values()] == ["river (-1)"]
+    assert [*Patterns.collocations(LOWER, 1).describe(contexts).values()] == ["river bank"]
 
 
 def test_joining_keeps_each_targets_features():

@@ -34,10 +34,11 @@ def test_every_name_key_and_supersense_is_nltks(nltk_wordnet):
         for lemma in synset.lemmas()
     }
     ours = {
-        (extras["sense_key"], name, extras["supersense"])
+        (finder.facts(sense).key, name, finder.facts(sense).supersense)
         for sense, name in enumerate(finder.inventory.senses)
-        for extras in [dict(finder.extras(sense))]
+        if finder.is_exact(sense)
     }
+    assert {finder.facts(sense).key for sense in finder.parents} == {None}
     assert ours <= theirs
     # NLTK also makes a key for the second of two spellings, such as "Earth" and "earth".
     assert len(ours) == len({(key.partition("%")[0], name) for key, name, _ in theirs})
