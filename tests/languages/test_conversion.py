@@ -90,7 +90,8 @@ def test_threads_and_the_cache_change_no_vector(weights, tmp_path, monkeypatch):
     assert first[0] == pytest.approx(unit(np.array([states[2], states[1:4].mean(0)])), abs=0.01)
 
 
-def test_opening_it_never_downloads():
+def test_opening_it_never_downloads(monkeypatch, tmp_path):
+    monkeypatch.setenv("DS_WSD_HOME", str(tmp_path))  # other tests share the usual one
     with pytest.raises(ModelError, match="ds-wsd download multilingual"):
         OnnxEncoder("multilingual").paths(download=False)
 
