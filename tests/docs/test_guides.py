@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import pytest
@@ -66,7 +67,32 @@ def test_adding_a_part(follow):
 def test_the_recipes(follow):
     if find_spec("pandas") is None:
         unavailable('needs pandas: pip install ".[dev]"')
-    assert len(follow("recipes.md")["frame"]) > 4
+    if find_spec("flask") is None:
+        unavailable('needs Flask: pip install ".[label]"')
+    outputs = follow("recipes.md")
+    assert len(outputs["frame"]) > 4
+
+    app, strings = outputs["app"], outputs["pipeline"].vocab.strings
+    size = len(strings)
+
+    def post(number):
+        text = f"Zorblat{number} fished from the bank.".encode() + b" \xff"
+        return [row["sense"] for row in app.test_client().post("/senses", data=text).json]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(post, range(12))) == [["river"]] * 12
+    assert len(strings) == size
+    assert app.test_client().post("/senses").json == []
+
+
+def test_discovering(follow, tmp_path):
+    assert "glossary" in follow("discover.md")
+    header = (tmp_path / "training/draft.csv").read_text("utf-8-sig").splitlines()[0]
+    assert header == "term,sense,count,definition,cues,examples,is_a"
+
+
+def test_asking(follow):
+    assert follow("asking.md")["wsd"].consultant.usage.questions == 1
 
 
 def test_the_tutorial(follow, cli, monkeypatch, tmp_path):
@@ -112,7 +138,8 @@ def test_the_wordnet_page(follow):
 
 
 def test_every_link_leads_somewhere(root):
-    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), *root.glob("assets/*.md")]:
+    patterns = "*.md", "docs/*.md", "assets/*.md", "recipes/**/*.md"
+    for page in (page for pattern in patterns for page in root.glob(pattern)):
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
