@@ -1,12 +1,13 @@
 """A chat model as a function from questions to answers."""
 
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
 
-from ..errors import ConfigError
+from ..errors import ConfigError, WsdWarning
 from ..home import home
 from ..progress import track
 from . import prompt
@@ -59,6 +60,12 @@ class ChatModel:
         tally = Tally.of(questions, answers, [{gold} for gold in golds])
         if 2 * sum(usage.unanswered[fault] for fault in OUTAGES) < len(questions):
             self.quiz_result = tally
+            if not tally.reliability:
+                message = (
+                    f"{self.name} did no better than guessing in the quiz, so its answers will "
+                    "change no sense, and its labels will be poor."
+                )
+                warnings.warn(message, WsdWarning, stacklevel=2)
         return tally
 
     def key_of(self, request: Request) -> bytes:

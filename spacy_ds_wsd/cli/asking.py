@@ -47,8 +47,6 @@ def asks(command: Callable[..., None]) -> Callable[..., None]:
             say(
                 f"{model} got {quiz.right:.0f} of {quiz.total:.0f} right in the quiz, for a "
                 f"reliability of {quiz.reliability:.2f}."
-                + " That is no better than guessing."
-                * (not quiz.reliability)
             )
         return None
 

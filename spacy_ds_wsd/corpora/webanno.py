@@ -40,7 +40,11 @@ def read_webanno(source: Input, named: str | None) -> Iterator[Record | DataErro
                     raise DataError(f"{place}: the sentence cannot start at {start}")
                 text += ["\n" * (start - units), "\n".join(sentence)]
                 units, sentence = start + len(text[-1].encode("utf-16-le")) // 2, []
-            cell = "".join(token[3].split("\t")[column : column + 1])
+            cells = token[3].rstrip().split("\t")
+            if "" in cells[: column + 1] and any(cells):
+                yield DataError(f"{place}: a cell is empty. Is there a tab too many?")
+                continue
+            cell = "".join(cells[column : column + 1])
             for at, (label, span) in enumerate(_VALUE.findall(cell) if cell != "_" else ()):
                 spans[span or (number, at)].append((start, end, label, place))
         elif line.strip() and not line.startswith("#"):

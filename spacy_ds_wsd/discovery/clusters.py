@@ -18,7 +18,7 @@ USUAL_COSINE, PRIOR_PAIRS = 0.3, 2.0
 LEAST_SHARE = 0.04
 # A word that the user did not ask about probably has one sense, though it has many topics. So its
 # clusters must be larger, and their uses less alike than this mean cosine.
-UNASKED_SHARE, UNRELATED = 0.1, 0.08
+UNASKED_SHARE, UNASKED_USES, UNRELATED = 0.1, 3, 0.08
 
 
 def cluster(topics: Floats, queries: Floats, votes: Floats, asked: bool) -> Ints:
@@ -39,9 +39,10 @@ def cluster(topics: Floats, queries: Floats, votes: Floats, asked: bool) -> Ints
             warnings.simplefilter("ignore")  # it may find fewer distinct points than clusters
             labels = KMeans(FIRST_CLUSTERS, n_init=3, random_state=0).fit_predict(points)
     groups = [np.flatnonzero(labels == one) for one in np.unique(labels)]
+    least = LEAST_SHARE * len(points) if asked else max(UNASKED_SHARE * len(points), UNASKED_USES)
     while len(groups) > 1:
         smallest = min(range(len(groups)), key=lambda at: len(groups[at]))
-        too_small = len(groups[smallest]) < (LEAST_SHARE if asked else UNASKED_SHARE) * len(points)
+        too_small = len(groups[smallest]) < least
         pairs = [
             one for one in combinations(range(len(groups)), 2) if smallest in one or not too_small
         ]

@@ -18,6 +18,7 @@ from .survey import Survey
 
 LEAST_PASSAGES = 3
 NOUN, ADJECTIVE, UNKNOWN = 0, 2, 4
+CAPITAL_NOUNS = ("de", "lb")  # languages in which a capital is no sign of a name
 # By Zipf's law, the word of rank r has about ZIPF / r of general text.
 ZIPF, UNSEEN_RANK = 0.08, 100_000
 MOST_KEYNESS = 5.5
@@ -45,15 +46,13 @@ def ranked_terms(survey: Survey) -> dict[str, float]:
         if len(one.passages) < LEAST_PASSAGES:
             continue
         rate, name = one.uses / len(survey.tokens), _name(key, one)
+        keyness = min(math.log(rate / _general_rate(key, english)), MOST_KEYNESS)
         if len(key) > 1:
             # Its words must keep together, as the rarer one's share of uses in it shows.
             rarer = min(
                 candidates[word,].uses if (word,) in candidates else math.inf for word in key
             )
-            keyness = min(math.log(rate / _general_rate(key, english)), MOST_KEYNESS)
             keyness *= min(4 * one.uses / rarer, 1) ** 0.5
-        else:
-            keyness = min(math.log(rate / _general_rate(key, english)), MOST_KEYNESS)
         novelty = ORDINARY + (1 - ORDINARY) * one.novelty / one.uses
         thing = min(0.3 + 3 * one.determined / one.uses, 1) if english else 1
         score = (
@@ -63,7 +62,9 @@ def ranked_terms(survey: Survey) -> dict[str, float]:
             * thing
             * min(2 * one.whole / one.uses, 1) ** 0.5
         )
-        if score > 0 and not (name.istitle() and not is_abbreviation(name)):
+        language = survey.tokens.docs[0].lang_
+        is_name = name.istitle() and not is_abbreviation(name) and language not in CAPITAL_NOUNS
+        if score > 0 and not is_name:
             scores[name] = score
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
 

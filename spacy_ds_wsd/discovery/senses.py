@@ -74,7 +74,8 @@ def senses_of(
             name, facts = finder.inventory.senses[sense], finder.facts(sense)
             kind = (*(facts.synonyms or ()), *(synset.words if (synset := node(name)) else ()))
             if (label := name if finder.is_exact(sense) else f"{term} ({kind[0]})") not in taken:
-                draft.label, draft.is_a, draft.definition = label, name, facts.definition
+                draft.label, draft.definition = label, facts.definition
+                draft.is_a = "" if label == name else name
         if not draft.label or draft.label in taken:
             draft.label = f"{term} ({number + 1})"
         drafts.append(draft)

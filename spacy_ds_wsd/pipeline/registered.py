@@ -44,18 +44,7 @@ LOCAL_COLLOCATIONS = (
 )
 
 
-@registry.misc("ds_wsd.ChatModel.v1")
-def chat_model(
-    url: str,
-    model: str,
-    limit: int | None = None,
-    concurrency: int = 8,
-    timeout: float = 120.0,
-    retries: int = 2,
-    key_variable: str = "OPENAI_API_KEY",
-    cache: str | None = None,
-) -> ChatModel:
-    return ChatModel(**locals())
+registry.misc.register("ds_wsd.ChatModel.v1", func=ChatModel)
 
 
 @registry.misc("ds_wsd.TopicalWords.v1")

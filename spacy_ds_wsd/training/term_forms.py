@@ -68,7 +68,11 @@ def learn_terms(
         "stems": _stems(bases, {letters for letters, _ in capitals}, morphology),
         "definitions": [one.definition for one in told],
         "cues": {str(at): list(one.cues) for at, one in enumerate(told) if one.cues},
-        "parents": {str(at): one.is_a for at, one in enumerate(told) if one.is_a},
+        "parents": {
+            str(at): one.is_a
+            for at, one in enumerate(told)
+            if one.is_a not in ("", lexicon.inventory.senses[at])
+        },
         "broader": {str(at): list(one.broader) for at, one in enumerate(told) if one.broader},
         "keys": {},
         "rest": open_lemmas,

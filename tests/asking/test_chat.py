@@ -38,6 +38,7 @@ def failing_on_our_text(server, fault):
 
 def test_a_passages_words_are_asked_together_and_never_again(nlp, scholar, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    nlp.get_pipe("ds_wsd").ask_below = 1
     chat, text = asking(nlp, scholar), f"{TEXT} We saw a bank too."
     assert [token._.sense for token in nlp(text) if token._.sense] == ["river", "river"]
     assert chat.quiz_result.right == chat.quiz_result.total == len(quiz()[0])
@@ -57,7 +58,8 @@ def test_a_passages_words_are_asked_together_and_never_again(nlp, scholar, tmp_p
 def test_a_server_that_guesses_changes_nothing(nlp, server):
     before = nlp(TEXT)[3]._.sense_bpa
     asking(nlp, server)
-    assert nlp(TEXT)[3]._.sense_bpa == before and ours(server)
+    with pytest.warns(WsdWarning, match="no better than guessing"):
+        assert nlp(TEXT)[3]._.sense_bpa == before and ours(server)
 
 
 def test_requests_run_at_once(nlp, scholar):

@@ -43,6 +43,7 @@ def test_webanno_asks_which_of_two_layers_has_the_senses(save, targets):
     ("old", "new", "cause"),
     [
         ("\t3-7", " three", ":8: expected a token's line"),
+        ("\tstart\t", "\tstart\t\t", ":14: a cell is empty"),
         ("8-11", "8-99", ":9: offsets 8-99 are not in the text"),
         ("12-13", "2-13", ":12: the sentence cannot start at 2"),
     ],

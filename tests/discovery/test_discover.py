@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pytest
 
-from spacy_ds_wsd import ConfigError, discover, train
+from spacy_ds_wsd import ConfigError, discover, meaning, train
 from spacy_ds_wsd.corpora.inventory import read_inventory
 from spacy_ds_wsd.discovery.definitions import defined_in
 from spacy_ds_wsd.discovery.excerpts import Sample
@@ -114,7 +114,6 @@ def test_another_language():
     assert [one["count"] for one in found["Flansch"]["senses"].values()] == [4]
 
 
-@pytest.mark.xfail(strict=True, reason="a word that always has a capital is taken for a name")
 def test_a_german_noun_can_be_jargon():
     assert "Flansch" in discover(GERMAN, base="blank:de")
 
@@ -185,3 +184,8 @@ def test_the_command_writes_nothing_after_a_mistake(cli, tmp_path, name, cause):
     done = cli("discover", tmp_path / "empty.txt", "-o", tmp_path / name)
     assert done.code == 1 and cause in done.err
     assert not [*tmp_path.glob("new.*")] and "edited" in old.read_text()
+
+
+def test_a_synset_that_is_its_own_parent_is_exact():
+    nlp = train(inventory={"bank": {"senses": {"bank.n.01": {"is_a": "bank.n.01"}}}}, closed=True)
+    assert meaning(nlp("a bank")[1], definition=False).hypernyms == ("slope.n.01",)
