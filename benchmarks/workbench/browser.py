@@ -10,6 +10,8 @@ from typing import Any
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.remote.webelement import WebElement
 
 from spacy_ds_wsd.errors import ConfigError
@@ -106,6 +108,12 @@ class Browser:
 
     def click(self, selector: str, containing: str = "") -> None:
         self.element(selector, containing).click()
+
+    def tap(self, selector: str, containing: str = "") -> None:
+        finger = ActionBuilder(self.driver, mouse=PointerInput("touch", "finger"), duration=0)
+        finger.pointer_action.move_to(self.element(selector, containing)).pointer_down()
+        finger.pointer_action.pointer_up()
+        finger.perform()
 
     def actions(self) -> ActionChains:
         return ActionChains(self.driver, duration=0)

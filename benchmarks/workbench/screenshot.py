@@ -23,18 +23,16 @@ def save(page: Browser, path: Path) -> None:
         picture.save(draft, optimize=True)
 
 
-def main(folder: Path = Path("docs/images"), answers: int = 45) -> None:
+def main(folder: Path = Path("docs/images"), answers: int = 9) -> None:
     """The sample's own labels stand in for the user."""
     gold = [record.marks[0].labels[0] for record in read_labelled(SAMPLE)]
     with tempfile.TemporaryDirectory() as name:
         labels, model, tagged = (Path(name, one) for one in ("labels.jsonl", "model", "notes.html"))
         options = "--inventory", INVENTORY, "--output"
-        with label_page(SAMPLE, *options, labels, size=(1100, 560)) as page:
-            for number in range(1, answers + 1):
+        with label_page(SAMPLE, *options, labels, size=(1200, 620)) as page:
+            for _ in range(answers):
                 answer(page, gold[line_shown(page) - 1])
-                if number % 15 == 14:
-                    wait_for_refit(page)
-            wait_for_refit(page)
+                wait_for_refit(page)
             save(page, folder / "label.png")
 
             subprocess.run([*DS_WSD, "train", SAMPLE, *options, model], check=True)

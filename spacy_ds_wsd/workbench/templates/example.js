@@ -7,6 +7,7 @@ const NONE = "*";
 
 let changing = null; // the example from the history, if one is open
 let drawn = null;
+let drawnId = null;
 let marked = null; // the index of the sense that Enter would choose
 let surprisedAt = -Infinity;
 
@@ -21,30 +22,49 @@ function noteSurprise() {
   tell("The answers were changed in another tab or program, and this page has caught up.");
 }
 
+// An answer counts only for an example that the user has had before them.
+function canAnswer() {
+  if (opening || changing?.unopened) tell(UNOPENED);
+  else if (busy) tell(IGNORED);
+  else if (!changing && performance.now() - surprisedAt < SURPRISE_MS) tell("That was not saved, as the example had just changed. Please look again.");
+  else return Boolean(shown());
+  return false;
+}
+
 // A label, or null to skip.
 async function choose(label) {
+  if (!canAnswer()) return false;
   const example = shown();
-  if (!example) return false;
-  if (!changing && performance.now() - surprisedAt < SURPRISE_MS) {
-    tell("That was not saved, as the example had just changed. Please look again.");
-    return false;
-  }
-  mark(null);
+  closeName();
   if (!changing) return send(label === null ? "skip" : "answer", { id: example.id, label });
   const saved = await send("change", { id: example.id, label, was: example.labels });
-  if (changing === example) await (saved ? closeEarlier() : openEarlier(example.id));
+  if (changing === example) await (saved ? closeEarlier() : openEarlier(example));
   return saved;
+}
+
+function acceptProposal() {
+  const labels = shown()?.proposed?.labels;
+  if (labels?.length === 1) choose(labels[0]);
+}
+
+function drawProposal({ proposed }) {
+  byId("proposal").hidden = !proposed;
+  if (!proposed) return;
+  fill(byId("proposal-words"), "The model ", isolated(proposed.by), " proposes ",
+    element("b", "", isolated(proposed.labels.map(nameOf).join(" or "))), ". You have not answered yet.");
+  byId("accept").hidden = proposed.labels.length !== 1;
 }
 
 function senseButton({ label, definition, labels, chance }, index) {
   const isGiven = changing?.labels.includes(label);
-  const node = button("control sense", () => choose(label),
+  const isProposed = shown().proposed?.labels.includes(label);
+  const node = button(isProposed ? "control sense proposed" : "control sense", () => choose(label),
     element("kbd", "", String(index + 1)),
     element("span", "words",
       element("b", "", isolated(label)), element("span", "soft count", ` · ${labels} so far`),
       definition ? isolated(definition, "definition soft") : null),
     chance !== null ? element("span", "chance figure soft", element("span", "", "model: "), percent(chance), meter(chance))
-      : element("span", "soft", isGiven ? "✓ your answer" : ""));
+      : element("span", "soft", isGiven ? "✓ your answer" : isProposed ? "proposed" : ""));
   node.title = [label, definition].filter(Boolean).join(": ");
   return node;
 }
@@ -54,25 +74,33 @@ function drawExample() {
   byId("example").hidden = byId("skip").disabled = byId("none").disabled = !example;
   byId("done").hidden = Boolean(example);
   // A refit must not move anything under the user's hands.
-  const wanted = choicesOf(example) + JSON.stringify(changing?.labels);
+  const wanted = choicesOf(example) + JSON.stringify([changing?.labels, example?.proposed]);
   if (wanted === drawn) return;
   drawn = wanted;
   document.querySelector("main").classList.toggle("changing", Boolean(changing));
   byId("back").hidden = !changing;
-  if (!example) return;
+  // The box keeps the focus, so that the rest of a name does not run as commands.
+  if (example?.id !== drawnId && !typedAhead) setName("");
+  drawnId = example?.id;
+  if (!example) return closeName();
+  drawProposal(example);
   byId("none").querySelector("kbd").textContent = zeroMeansNone() ? "0" : "N";
   const given = changing?.labels.includes(NONE) ? "Answered “none of these”" : changing?.labels.length ? "Answered" : "Skipped";
   fill(byId("question"), changing ? "Change your answer for " : "Which sense of ", isolated(example.term), changing ? "" : "?");
-  fill(byId("reason"), changing ? `${given} in ` : `Asked because: ${example.reason} · `,
-    isolated(fileAndLine(example.place)));
+  fill(byId("reason"), example.unopened ? given : [changing ? `${given} in ` : !example.proposed && `Asked because: ${example.reason} · `,
+    isolated(fileAndLine(example.place))]);
   fill(byId("text"), passage("p", "", [example.before, example.word, example.after]));
   byId("text").classList.toggle("long", byId("text").textContent.length > LONG_CHARS);
   byId("senses").classList.toggle("many", example.senses.length > MANY_SENSES);
   fill(byId("senses"), example.senses.length ? example.senses.map(senseButton)
-    : element("p", "soft", "This term has no senses yet. Press A, and name the first."));
+    : !example.unopened && element("p", "soft", "This term has no senses yet. Name the first in the box below. The key / enters the box, and Esc leaves it."));
+  byId("in-full").hidden = example.senses.length <= MANY_SENSES || !example.senses.some(({ definition }) => definition);
   byId("senses").scrollTop = 0;
   forgetDigits();
   filterSenses();
+  // Someone who is skipping by key can go on doing so.
+  const needsName = !example.senses.length && !example.unopened && !run?.keys.endsWith("s");
+  if (needsName && !document.activeElement.matches("input, select")) byId("name").focus();
   centreTarget();
 }
 
@@ -87,7 +115,7 @@ function mark(index) {
   marked = index;
   senseButtons().forEach((node, at) => node.classList.toggle("marked", at === index));
   senseButtons()[index]?.scrollIntoView({ block: "nearest" });
-  drawUseName();
+  drawNaming();
 }
 
 function moveMark(by) {
@@ -96,53 +124,6 @@ function moveMark(by) {
   mark(listed.at(at < 0 ? Math.min(by, 0) : (at + by) % listed.length) ?? null);
 }
 
-// The box for a name finds a sense, or adds one.
-let openedByA = false;
-
-function namedSense() {
-  const known = (name) => shown()?.senses.find(({ label }) => label === name)
-    ?? shown()?.senses.find(({ label }) => folded(label) === folded(name));
-  // Someone who types "animal" without opening the box has opened it with the first letter.
-  return shown()?.senses[marked] ?? known(byId("name").value) ?? (openedByA ? known(`a${byId("name").value}`) : undefined);
-}
-
-function filterSenses() {
-  const wanted = folded(byId("name").value);
-  senseButtons().forEach((node) => (node.hidden = !folded(node.title).includes(wanted)));
-  mark(null);
-}
-
-function drawUseName() {
-  const [typed, sense] = [byId("name").value.trim(), namedSense()];
-  byId("use-name").hidden = !typed && marked === null;
-  fill(byId("use-name"), element("kbd", "", "Enter"), sense || typed === NONE ? " Choose " : " New sense: ", isolated(nameOf(sense?.label ?? typed)));
-}
-
-function setName(text) {
-  openedByA = false;
-  byId("name").value = text;
-  filterSenses();
-}
-
-async function useName() {
-  const typed = byId("name").value;
-  if (!typed.trim() && marked === null) return;
-  const label = namedSense()?.label ?? typed;
-  if (!busy) {
-    setName("");
-    byId("name").blur();
-  }
-  const example = shown();
-  if (!(await choose(label)) && typed && !byId("name").value && shown()?.id === example.id) {
-    setName(typed);
-    byId("name").focus();
-  }
-}
-
-byId("name").addEventListener("input", filterSenses);
-byId("naming").addEventListener("submit", (event) => {
-  event.preventDefault();
-  useName();
-});
+byId("accept").addEventListener("click", acceptProposal);
+byId("in-full").addEventListener("click", () => byId("in-full").setAttribute("aria-pressed", byId("senses").classList.toggle("in-full")));
 new ResizeObserver(centreTarget).observe(byId("text"));
-

@@ -1,5 +1,7 @@
 // The list of earlier answers. Choosing one puts it on show, to be answered again.
 const HISTORY_PAGE = 20;
+const UNOPENED = "The server has not sent that earlier answer, so it cannot be changed yet. Nothing was saved.";
+let opening = null; // the item that has been chosen, until the server replies
 let historyLimit = HISTORY_PAGE;
 let historyDrawn = null;
 
@@ -14,10 +16,15 @@ async function drawHistory() {
     historyDrawn = null;
     return;
   }
-  const items = reply.items.map(({ id, labels, excerpt }) =>
-    button(id === changing?.id ? "earlier open" : "earlier", (event) => openEarlier(id, event.currentTarget),
-      labels.length ? element("b", "", isolated(labels.map(nameOf).join(" or "))) : element("i", "", "skipped"),
-      passage("span", "soft", excerpt)));
+  const items = reply.items.map((item) => {
+    const node = button(item.id === changing?.id ? "earlier open" : "earlier", () => {
+      node.blur();
+      openEarlier(item);
+    }, item.labels.length ? element("b", "", isolated(item.labels.map(nameOf).join(" or "))) : element("i", "", "skipped"),
+    passage("span", "soft", item.excerpt));
+    node.value = item.id;
+    return node;
+  });
   const more = button("control", () => {
     historyLimit *= 4;
     drawHistory();
@@ -26,38 +33,37 @@ async function drawHistory() {
   fill(byId("history"), items.length ? items : none, reply.more && more);
 }
 
-async function openEarlier(id, item) {
-  const reply = await request(`/history/${encodeURIComponent(id)}`);
-  if (!reply) return;
-  closeEarlier();
-  changing = reply.example ?? null;
-  if (changing) item?.classList.add("open");
-  else tell(reply.error ?? "That answer is no longer in the file.");
-  document.activeElement.blur();
-  setName("");
+// With no reply, the item itself goes on show, so that no key can answer another example.
+async function openEarlier(item) {
+  opening = item;
+  const reply = await request(`/history/${encodeURIComponent(item.id)}`);
+  if (opening !== item) return;
+  const [before, word, after] = item.excerpt;
+  showEarlier(reply ? reply.example ?? null : { ...item, before, word, after, senses: [], unopened: true });
+  if (!reply) tell(UNOPENED);
+  else tell(changing ? null : reply.error ?? "That answer is no longer in the file.");
+}
+
+function showEarlier(example) {
+  [changing, opening] = [example, null];
+  for (const node of byId("history").querySelectorAll(".earlier")) node.classList.toggle("open", Boolean(example) && node.value === example.id);
+  closePanel();
+  if (example) closeName();
   drawExample();
+  drawListsSoon();
 }
 
 function closeEarlier() {
-  changing = null;
-  document.querySelector(".earlier.open")?.classList.remove("open");
-  document.body.classList.remove("history-open");
-  drawExample();
-}
-
-function moveInHistory(by) {
-  const stops = [byId("search"), ...byId("history").querySelectorAll("button")];
-  stops[stops.indexOf(document.activeElement) + by]?.focus();
+  if (byId("message").textContent === UNOPENED) tell(null);
+  showEarlier(null);
 }
 
 byId("open-history").addEventListener("click", () => {
-  document.body.classList.add("history-open");
+  document.body.dataset.panel = "history";
   byId("search").focus();
 });
-byId("close-history").addEventListener("click", () => document.body.classList.remove("history-open"));
 byId("back").addEventListener("click", closeEarlier);
 byId("search").addEventListener("input", () => {
   historyLimit = HISTORY_PAGE;
   drawHistory();
 });
-

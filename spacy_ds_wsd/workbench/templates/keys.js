@@ -1,120 +1,156 @@
-// Keys and clicks. One gesture never does two things, and a typed word never runs as commands.
-const COMMANDS = { n: "none", s: "skip", u: "undo", r: "redo", h: "open-history", m: "open-renaming" };
-// A command's letter waits this long, in case it is the start of a sense's name.
-const LETTER_MS = 650;
+// Keys and clicks. Outside a box a command's key acts at once, and inside one every key is text.
+const COMMANDS = {
+  n: ["answer", () => choose(NONE)],
+  s: ["skip", () => choose(null)],
+  u: ["undo", () => takeStep("undo")],
+  r: ["redo", () => takeStep("redo")],
+  h: ["history", () => byId("open-history").click()],
+  m: ["renaming", () => void openRenaming()],
+};
 const DOUBLE_CLICK_MS = 300;
 
-let letters = null; // those that wait: { typed, command, times, timer }
-let digits = "";
+let digits = ""; // the start of a sense's number
+let run = null; // the latest number, or unbroken row of command letters, shaped like a slip
 let lastClick = { at: -Infinity };
 
 function forgetDigits() {
   digits = "";
 }
 
-function takeLetters() {
-  const { typed = "", timer } = letters ?? {};
-  clearTimeout(timer);
-  letters = null;
-  document.querySelector(".waiting")?.classList.remove("waiting");
-  return typed;
-}
-
-function waitForMore(command, letter) {
-  const times = (letters?.times ?? 0) + 1;
-  const typed = takeLetters() + letter;
-  byId(command).classList.add("waiting");
-  letters = { typed, command, times, timer: setTimeout(async () => {
-    takeLetters();
-    if (command !== "undo" && command !== "redo") return byId(command).click();
-    for (let left = times; left > 0 && (await takeStep(command)); left -= 1);
-  }, LETTER_MS) };
-}
-
-function startName(text) {
-  if (!shown()) return;
-  setName(text);
-  byId("name").focus();
-}
-
 // A number is complete once no longer one starts with it. Otherwise Enter or a digit ends it.
 function pressDigit(digit) {
-  const count = shown()?.senses.length ?? 0;
+  if (!canAnswer()) return false;
+  const count = shown().senses.length;
   const typed = digits + digit;
   const number = typed === "0" ? 10 : Number(typed);
   forgetDigits();
-  if (typed === "0" && zeroMeansNone()) {
-    choose(NONE);
-  } else if (number > count) {
+  if (typed === "0" && zeroMeansNone()) return choose(NONE);
+  if (number > count) {
     mark(null);
     tell(`There is no sense ${number}.`);
-  } else if (typed !== "0" && number * 10 <= count && !busy) {
+  } else if (typed !== "0" && number * 10 <= count) {
     digits = typed;
     mark(number - 1);
   } else {
-    choose(shown().senses[number - 1].label);
+    return choose(shown().senses[number - 1].label);
   }
+  return false;
+}
+
+function pressCommand(character, action, command, continuesRun) {
+  if (!continuesRun) run = { keys: "", example: shown()?.id, inverses: [] };
+  run.keys += character;
+  const { inverses } = run;
+  inTurn(action, async () => (await command()) && inverses.push(action === "undo" ? "redo" : "undo"));
+}
+
+// Keys before it that changed nothing, like the R of "rope", are part of the name.
+function startName(character) {
+  const before = run;
+  const hasActed = before && (busy || before.inverses.length);
+  run = null;
+  forgetDigits();
+  tell(null);
+  cancelRenaming();
+  if (character === "a" && (!before || (hasActed && /\d$/.test(before.keys)))) {
+    openName(character);
+    openedByA = true;
+  } else if (hasActed) {
+    openName(character);
+    slip = shown() && before;
+  } else {
+    openName((before?.keys ?? "") + character);
+  }
+  filterSenses();
 }
 
 function pressCharacter(event) {
   const key = latinKey(event);
-  const command = event.shiftKey ? undefined : COMMANDS[key];
-  if (/^\d$/.test(key) && !letters) return pressDigit(key);
-  forgetDigits();
-  const repeats = command && command === letters?.command && ["undo", "redo"].includes(command);
-  if (command && (!letters || repeats)) return waitForMore(command, event.key);
-  if (event.key === "a" && !letters) {
-    startName("");
-    openedByA = true;
+  const afterLetters = /\D$/.test(run?.keys ?? "");
+  if (event.key === "/") {
+    run = null;
+    openName(byId("name").value);
+  } else if (run?.keys.endsWith("m")) {
+    startName(event.key);
+  } else if (/^\d$/.test(key)) {
+    pressCommand(key, "answer", () => pressDigit(key), digits && run);
+  } else if (key in COMMANDS && !event.shiftKey) {
+    forgetDigits();
+    pressCommand(event.key, ...COMMANDS[key], afterLetters);
   } else {
-    startName(takeLetters() + event.key);
+    startName(event.key);
   }
 }
 
+function pressEnter() {
+  if (new Set(run?.keys.match(/\D/g)).size > 1) return startName(""); // a word such as "sun"
+  inTurn("answer", () => {
+    forgetDigits();
+    if (marked !== null || typedName()) useName();
+    else acceptProposal();
+  });
+}
+
 function pressEscape() {
-  const wasTyping = takeLetters() || byId("name").value || marked !== null;
+  const wasTyping = byId("name").value || marked !== null;
   forgetDigits();
-  setName("");
+  closeName();
   document.activeElement.blur();
   if (!wasTyping) closeEarlier();
 }
 
-document.addEventListener("keydown", (event) => {
-  const inBox = event.target.matches("input, select");
-  const inHistory = event.target.matches("#search, #history *");
-  const isCharacter = [...event.key].length === 1;
+// False if the key is left to the browser.
+function pressKey(event, inBox, isCharacter) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  // A held key would press the button that has the focus again and again.
-  if (event.repeat && (event.key === "Enter" || (isCharacter && !inBox))) return event.preventDefault();
-  if (!state || event.isComposing || byId("renaming").open) return;
-
+  const list = event.target.closest(".list");
+  const inName = event.target === byId("name");
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
     const action = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[latinKey(event)];
-    if (!action || inBox) return;
-    takeStep(action);
+    if (!action || (inBox && (!inName || typedName()))) return false;
+    inTurn(action, () => takeStep(action));
   } else if (event.key === "Escape") {
     pressEscape();
-  } else if (step && inHistory) {
-    moveInHistory(step);
+  } else if (step && list) {
+    if (event.target.matches("select")) return false;
+    const stops = [...list.querySelectorAll("input, button")];
+    stops[stops.indexOf(event.target) + step]?.focus();
   } else if (step && event.target !== byId("text")) {
     if (!inBox) document.activeElement.blur();
     forgetDigits();
     moveMark(step);
+  } else if (inName && event.key === "Enter") {
+    useName({ asNew: event.shiftKey });
   } else if (inBox || event.altKey) {
-    return;
-  } else if (event.key === "Enter" && letters) {
-    startName(takeLetters());
-  } else if (event.key === "Enter" && marked !== null && event.target === document.body) {
-    forgetDigits();
-    useName();
-  } else if (isCharacter && (event.key !== " " || letters)) {
+    return false;
+  } else if (event.key === "Enter" && event.target.matches("body, #text, #senses")) {
+    pressEnter();
+  } else if (isCharacter && (event.key !== " " || /\D$/.test(run?.keys ?? ""))) {
     document.activeElement.blur();
     pressCharacter(event);
   } else {
-    return;
+    return false;
   }
-  event.preventDefault();
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!state) return;
+  const isCharacter = [...event.key].length === 1;
+  // A letter straight after M makes a word, such as "money".
+  const leavesRenaming = isCharacter && run?.keys.endsWith("m") && !event.ctrlKey && !event.metaKey && !event.target.matches("input");
+  const inBox = event.target.matches("input, select") && !leavesRenaming;
+  // Safari ends a composition before its Enter arrives, which then has only the code 229.
+  if (event.isComposing || event.keyCode === 229 || ["Process", "Dead"].includes(event.key)) {
+    if (event.key === "Enter") event.preventDefault();
+    else if (!inBox && !byId("renaming").open) openName(byId("name").value);
+  } else if (event.repeat && (event.key === "Enter" || (isCharacter && !inBox))) {
+    event.preventDefault(); // or a held key would act again and again
+  } else if ((leavesRenaming || !byId("renaming").open) && pressKey(event, inBox, isCharacter)) {
+    event.preventDefault();
+  }
+  if (inBox || (!isCharacter && event.key !== "Shift")) run = null;
 });
+document.addEventListener("pointerdown", () => (run = null));
 
 // The second half of a double click would land on the next example, which nobody has read.
 document.addEventListener("click", (event) => {
@@ -128,7 +164,5 @@ document.addEventListener("click", (event) => {
     event.stopPropagation();
   }
   lastClick = { at, x, y };
-  takeLetters();
   pressed.blur(); // or a later Enter would press it again
 }, true);
-

@@ -1,18 +1,9 @@
 // The rest of the page, and its start.
-function termProgress({ term, labels, left, accuracy }) {
-  const counts = element("span", "soft", ` ${labels.toLocaleString("en")} labelled · ${left.toLocaleString("en")} left`);
-  return element("div", "term",
-    element("div", "row", element("span", "", element("b", "", isolated(term)), counts),
-      accuracy === null ? element("span", "soft figure", "too few") : element("b", "figure", percent(accuracy))),
-    meter(accuracy ?? 0));
-}
-
 function draw() {
-  const { terms, skipped, fitting, problem, missing, rescue, file } = state;
-  fill(byId("terms"), terms.map(termProgress));
-  byId("total").textContent = `${terms.reduce((sum, term) => sum + term.labels, 0)} labelled, ${skipped} skipped`;
-  byId("status").textContent = fitting ? "Refitting the model…" : "The model is up to date";
-  byId("status").classList.toggle("fitting", fitting);
+  const { labelled, skipped, problem, missing, rescue, file } = state;
+  byId("total").textContent = `${labelled} labelled, ${skipped} skipped`;
+  for (const node of document.querySelectorAll(".can-train")) node.hidden = !state.can_train;
+  byId("cannot-train").hidden = state.can_train;
   byId("problem").hidden = !problem;
   byId("problem").textContent = problem ?? "";
   byId("missing").hidden = !missing;
@@ -22,8 +13,23 @@ function draw() {
     byId(action).disabled = !step;
     byId(action).title = step ? element("span", "", stepWords(step)).textContent : "";
   }
+  drawEstimate();
+  drawScope();
   drawExample();
-  requestAnimationFrame(() => setTimeout(drawHistory)); // once the next example is on the screen
+  drawListsSoon();
+}
+
+// Once the next example is on the screen, so that it waits for neither list.
+function drawListsSoon() {
+  requestAnimationFrame(() => setTimeout(() => {
+    drawHistory();
+    drawTerms();
+  }));
+}
+
+// On a narrow screen, a list takes the example's place.
+function closePanel() {
+  delete document.body.dataset.panel;
 }
 
 async function takeStep(action) {
@@ -36,6 +42,7 @@ async function takeStep(action) {
   return false;
 }
 
+byId("close-panel").addEventListener("click", closePanel);
 byId("none").addEventListener("click", () => choose(NONE));
 byId("skip").addEventListener("click", () => choose(null));
 for (const action of ["undo", "redo"]) byId(action).addEventListener("click", () => takeStep(action));

@@ -1,11 +1,13 @@
 // The dialog that renames a sense, or merges it into another.
 let sensesByTerm = new Map();
+let wantsRenaming = false;
 
 const renamingSenses = () => sensesByTerm.get(byId("rename-term").value) ?? [];
 
 async function openRenaming() {
+  wantsRenaming = true;
   const reply = await request("/senses");
-  if (!reply?.senses) return;
+  if (!reply?.senses || !wantsRenaming) return;
   sensesByTerm = new Map(reply.senses.filter(([, senses]) => senses.some(({ labels }) => labels)));
   if (!sensesByTerm.size) return tell("There are no answers yet, so no sense to rename.");
   const current = shown()?.term;
@@ -13,6 +15,11 @@ async function openRenaming() {
   byId("rename-to").value = "";
   drawRenamingSenses();
   byId("renaming").showModal();
+}
+
+function cancelRenaming() {
+  wantsRenaming = false;
+  byId("renaming").close();
 }
 
 function drawRenamingSenses() {
@@ -32,7 +39,7 @@ function drawRenamingEffect() {
 }
 
 byId("open-renaming").addEventListener("click", openRenaming);
-byId("cancel-renaming").addEventListener("click", () => byId("renaming").close());
+byId("cancel-renaming").addEventListener("click", cancelRenaming);
 byId("rename-term").addEventListener("change", drawRenamingSenses);
 byId("rename-sense").addEventListener("change", drawRenamingEffect);
 byId("rename-to").addEventListener("input", drawRenamingEffect);
@@ -42,4 +49,3 @@ byId("rename-form").addEventListener("submit", (event) => {
   closeEarlier();
   send("rename", { term: byId("rename-term").value, sense: byId("rename-sense").value, to: byId("rename-to").value });
 });
-

@@ -3,9 +3,11 @@ const PATIENCE_MS = 3000;
 const RETRY_MS = 700;
 const IDLE_POLL_MS = 1500;
 const FITTING_POLL_MS = 400;
+const IGNORED = "Your last key or click was ignored, as the one before it was still on its way.";
 
 let state = null;
-let busy = false; // an action is on its way
+let busy = null; // the action that is on its way
+const turns = []; // the commands that wait for it: [action, command]
 let actions = 0;
 let reachable = true;
 let outcome = null; // of the last action: { saved, words }
@@ -40,9 +42,10 @@ function drawSaved() {
     fill(byId("saved"), [...line.childNodes]);
   };
   const refused = outcome?.saved === false;
-  if (busy && reachable && otherFile) say("bad", "Not saved yet.", otherFile, " Start it again with --output ", isolated(state.path), ", and this page saves your answer.");
-  else if (busy && reachable) say("", "Saving…");
-  else if (busy) say("bad", "Not saved yet.", "The server does not answer. Start it again, and this page saves your answer.");
+  const saving = busy && busy !== "focus";
+  if (saving && reachable && otherFile) say("bad", "Not saved yet.", otherFile, " Start it again with --output ", isolated(state.path), ", and this page saves your answer.");
+  else if (saving && reachable) say("", "Saving…");
+  else if (saving) say("bad", "Not saved yet.", "The server does not answer. Start it again, and this page saves your answer.");
   else if (!reachable) say("bad", "The server does not answer.", refused ? "Your last action was not saved." : "All your answers so far are saved.");
   else if (refused) say("bad", "Not saved.", outcome.words);
   else if (state?.unreadable) say("", `${counted(state.unreadable, "line")} cannot be read in`, isolated(state.file));
@@ -72,15 +75,34 @@ function resendUnsaved() {
   if (unsaved) send(unsaved.action, unsaved.body);
 }
 
+// Quick keys wait their turn. An answer may wait only for an undo, whose example the user has seen.
+function inTurn(action, command) {
+  const afterUndo = busy === "undo" || turns.some(([earlier]) => earlier === "undo");
+  if (busy && reachable && !changing && (action !== "answer" || afterUndo)) turns.push([action, command]);
+  else command();
+}
+
+// After a refusal or a long wait, the keys that waited may no longer mean what they did.
+function takeTurns(wentWell) {
+  const waiting = turns.splice(0);
+  if (wentWell) waiting.forEach((turn) => inTurn(...turn));
+  else if (waiting.length) tell(IGNORED);
+  if (!busy) typedAhead = false;
+}
+
+function begin(action) {
+  busy = action;
+  actions += 1;
+  tell(null);
+}
+
 // The page moves on only with the reply, which comes once the action is on disk.
 async function send(action, fields = {}) {
   if (busy) {
-    tell("Your last key or click was ignored, as the one before it was still being saved.");
+    tell(IGNORED);
     return false;
   }
-  busy = true;
-  actions += 1;
-  tell(null);
+  begin(action);
   drawSaved();
   const ticket = crypto.getRandomValues(new Uint32Array(3)).join("-");
   const body = { ticket, path: state.path, digest: state.digest, shown: state.example?.id, ...fields };
@@ -89,12 +111,13 @@ async function send(action, fields = {}) {
   let reply, tries = 1;
   for (; !(reply = await request(`/${action}`, body)) || reply.other_file; tries += 1) {
     otherFile = reply?.error;
+    typedAhead = false;
     drawSaved();
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   }
   withStorage((storage, key) => storage.removeItem(key));
   otherFile = null;
-  busy = false;
+  busy = null;
   if (reply.error) {
     outcome = { saved: false, words: [reply.error.replace(/^That was not saved[.:] (.)/, (_, first) => first.toUpperCase())] };
     if (reply.state) receive(reply.state);
@@ -113,11 +136,12 @@ async function send(action, fields = {}) {
   }
   drawSaved();
   schedulePoll();
+  takeTurns(!reply.error && tries === 1);
   return !reply.error;
 }
 
-// A state that this tab's actions did not bring about.
-function receive(fresh) {
+// A state that this tab's saving did not bring about. expected: the user asked for another example.
+function receive(fresh, { expected = false } = {}) {
   if (state && fresh.digest !== state.digest) {
     reach = { undo: 0, redo: 0 };
     if (outcome?.saved) outcome = null;
@@ -126,7 +150,7 @@ function receive(fresh) {
   const earlierPath = state?.path;
   state = fresh;
   if (earlierPath !== fresh.path) closeEarlier();
-  if (before !== null && before !== choicesOf(fresh.example)) noteSurprise();
+  if (!expected && before !== null && before !== choicesOf(fresh.example)) noteSurprise();
   draw();
   if (earlierPath === fresh.path) return;
   if (earlierPath) tell(`The server now saves to ${fresh.path}. Your earlier answers are in ${earlierPath}.`);
@@ -139,6 +163,7 @@ async function refresh() {
   if (reply && actions === earlier) { // or an action has overtaken it
     if (reply.state) receive(reply.state);
     if (reply.error) tell(reply.error);
+    else if (changing?.unopened) openEarlier(changing);
     drawSaved();
   }
   schedulePoll();
@@ -155,4 +180,3 @@ function tell(message) {
 }
 
 addEventListener("beforeunload", (event) => busy && event.preventDefault());
-
