@@ -35,7 +35,8 @@ def _named(doc: Doc, word: str) -> Span:
     if word.strip() and (places := occurrences(doc.text, word)):
         return _placed(doc, *places[0])
     for span in targets_of(doc):
-        if span[0]._.sense_target["lemma"].replace("_", " ").casefold() == word.casefold():
+        lemma = span[0]._.sense_target["lemma"].replace("_", " ").casefold()
+        if word.casefold() in (lemma, *lemma.split()):
             return span
     raise DataError(f"{word!r} is not a word of the text, nor the lemma of one.")
 

@@ -32,6 +32,8 @@ def is_a(target: Token | Span, kind: str) -> float:
     broader = (target._.sense_target or {}).get("broader", {})
     if kind in chain(probs, *broader.values()) or SenseDisambiguator.has_label(kind):
         named = {kind}
+    elif (sense := _sense_called(target, kind)) is not None:
+        named = {sense, *_synsets(kind)}
     elif kind in supersenses():
         return min(
             sum((probs[one] for one in probs if _supersense(synsets[one]) == kind), 0.0), 1.0
@@ -67,6 +69,12 @@ def same_sense(a: Token | Span, b: Token | Span, coupling: float = COUPLING) -> 
 
 def _parents(target: Token | Span) -> dict[str, str]:
     return (target._.sense_target or {}).get("is_a", {})
+
+
+def _sense_called(target: Token | Span, word: str) -> str | None:
+    """A sense that WordNet lacks is of the kind that each of its own synonyms names."""
+    synonyms = (target._.sense_target or {}).get("synonyms", ())
+    return target._.sense if target._.sense in _parents(target) and word in synonyms else None
 
 
 def _sharpened(probs: dict[str, float]) -> dict[str, float]:

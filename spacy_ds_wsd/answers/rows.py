@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..evidence.masses import IGNORANCE
 from ..pipeline.extensions import register_extensions, targets_of
 
 
-def records(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
+def records(docs: Doc | Span | Iterable[Doc | Span]) -> list[dict[str, Any]]:
     """One dict a target, ready for `pandas.DataFrame`. Where `sense` is None, `reason` says why."""
     register_extensions()
     rows = []
-    for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
-        for span in targets_of(doc):
+    for number, doc in enumerate([docs] if isinstance(docs, Doc | Span) else docs):
+        whole = doc[:]
+        for span in (one for one in targets_of(whole.doc) if whole.start <= one.start < whole.end):
             values = span[0]._
             about, probs = values.sense_target or {}, values.sense_probs or {}
             # Earlier versions stored no confidence. A sense that the user gave has none.

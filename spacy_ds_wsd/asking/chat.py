@@ -12,11 +12,11 @@ from ..home import home
 from ..progress import track
 from . import prompt
 from .cache import Cache
-from .endpoint import OUTAGES, UNREACHABLE, Endpoint, Reply, Request
+from .endpoint import OUTAGES, Endpoint, Reply, Request
 from .questions import Question, digest
 from .quiz import quiz
 from .reliability import Tally
-from .usage import NOT_OFFERED, OVER_LIMIT, Usage
+from .usage import NOT_OFFERED, NOT_SENT, OVER_LIMIT, Usage
 
 # After this many outages in a row, the rest of a batch is not sent.
 MOST_OUTAGES = 16
@@ -60,7 +60,7 @@ class ChatModel:
         tally = Tally.of(questions, answers, [{gold} for gold in golds])
         if 2 * sum(usage.unanswered[fault] for fault in OUTAGES) < len(questions):
             self.quiz_result = tally
-            if not tally.reliability:
+            if tally.total and not tally.reliability:
                 message = (
                     f"{self.name} did no better than guessing in the quiz, so its answers will "
                     "change no sense, and its labels will be poor."
@@ -82,7 +82,7 @@ class ChatModel:
 
             def send(request: Request) -> Reply:
                 if len(outages) >= MOST_OUTAGES:
-                    return Reply(fault=UNREACHABLE)
+                    return Reply(fault=NOT_SENT)
                 reply = self.endpoint.send(client, request)
                 if reply.fault in OUTAGES:
                     outages.append(reply.fault)
@@ -113,7 +113,7 @@ class ChatModel:
             choices = prompt.choices(reply.values, [*passages[at].values()])
             self.cache.put(answered := dict(zip(passages[at], choices)))
             known |= answered
-            usage.questions += len(choices)
+            usage.questions += len(choices) * (reply.fault != NOT_SENT)
             usage.tokens += reply.tokens
             usage.unanswered[reply.fault or NOT_OFFERED] += choices.count(None)
         return [prompt.label_of(known[key], one) for key, one in zip(keys, questions)]

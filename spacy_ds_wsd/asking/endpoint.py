@@ -9,9 +9,9 @@ from ..errors import ConfigError
 from .prompt import object_in
 
 TIMED_OUT, BUSY, UNREACHABLE = "timed out", "rate limited", "server errors"
-REJECTED, MALFORMED = "rejected", "malformed"
+KEY_REFUSED, REJECTED, MALFORMED = "key refused", "rejected", "malformed"
 # These say that the server is in trouble, and not that a model answered badly.
-OUTAGES = (TIMED_OUT, BUSY, UNREACHABLE)
+OUTAGES = (TIMED_OUT, BUSY, UNREACHABLE, KEY_REFUSED)
 # Whether a request has a schema, and these settings. Some servers and models refuse one or both.
 _SETTINGS = {"temperature": 0, "max_tokens": 2048}
 _STYLES = ((True, True), (True, False), (False, True), (False, False))
@@ -127,7 +127,8 @@ class Endpoint:
                 f"{self.url} has no chat model {self.model!r}. Check that name, and the URL, which "
                 f"usually ends in /v1. The server said: {detail}"
             )
-        fault = {408: TIMED_OUT, 429: BUSY}.get(status, UNREACHABLE if status >= 500 else REJECTED)
+        known = {401: KEY_REFUSED, 408: TIMED_OUT, 429: BUSY}
+        fault = known.get(status, UNREACHABLE if status >= 500 else REJECTED)
         return Reply(fault=fault, detail=detail)
 
     def _redacted(self, message: str) -> str:
@@ -138,7 +139,8 @@ def _read(response: Any) -> Reply:
     """The client does not check a reply's shape."""
     try:
         body = response.json()
-        choice, tokens = body["choices"][0], int((body.get("usage") or {}).get("total_tokens") or 0)
+        choice, tokens = body["choices"][0], (body.get("usage") or {}).get("total_tokens")
+        tokens = tokens if isinstance(tokens, int) else 0
         ending, message = choice.get("finish_reason"), choice["message"]
         if ending == "length":
             return Reply(tokens=tokens, fault="truncated")

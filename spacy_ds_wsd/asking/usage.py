@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 OVER_LIMIT, NOT_OFFERED = "over the limit", "not among the senses"
+NOT_SENT = "not sent, as the server was failing"
 
 
 @dataclass

@@ -55,6 +55,7 @@ def train(
     from .. import api
     from ..evidence.masses import IGNORANCE
     from ..loading import component_of, language_of, save_pipeline
+    from ..pipeline.consulting import TALLIES
     from ..training.inheriting import terms_of
     from .inputs import input_files
 
@@ -85,6 +86,12 @@ def train(
     counts = f"{len(own.lemmas)} term(s), {senses} sense(s), {new.meta['labels']} label(s)"
     kept = f", and the base's other {terms - len(own.lemmas)} term(s)" if inherited else ""
     say(f"Saved {output}: {counts}{kept}.")
+    if consultant:
+        right, _, total = new.meta.get(TALLIES, {}).get(consultant.key, (0, 0, 0))
+        say(
+            f"{consultant.name} agreed with {right} of {total} label(s) by people. With this "
+            f"model, its reliability is {consultant.reliability(new):.2f}."
+        )
 
 
 COMMANDS = (train,)

@@ -72,7 +72,7 @@ def suggest(
 
     from ..loading import BLANK_ENGLISH, component_of, new_pipeline, open_pipeline
     from ..workbench.preparing import prepare
-    from ..workbench.suggestions import asked_labels, write_suggestions
+    from ..workbench.suggestions import asked_labels, check_no_label_is_lost, write_suggestions
     from .inputs import input_files
 
     if model and inventory:
@@ -92,6 +92,8 @@ def suggest(
     table = table if output_format is None else output_format is BatchFormat.csv
     said = asked_labels(consultant, fitted, advisor.pool, rows) if consultant else {}
     name = consultant.name if consultant else ""
+    if target:
+        check_no_label_is_lost(target, advisor.pool, said, name)
     write_suggestions(
         advisor.pool, assessment, rows, target, table=table, labels=said, labeller=name
     )

@@ -77,4 +77,4 @@ def no_header(name: str, rows: Iterable[Row], columns: Columns) -> NoHeader:
 
 def plain_name(name: str) -> str:
     name = unicodedata.normalize("NFKD", name[:200]).casefold()
-    return re.sub(r"[\s_\-:*\ufeff\u200b\u0300-\u036f]+", "", name)  # the last are accents
+    return re.sub(r"[\s_\-:*.\ufeff\u200b\u0300-\u036f]+", "", name)  # the last are accents

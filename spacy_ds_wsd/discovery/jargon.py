@@ -14,6 +14,7 @@ from spacy.attrs import IS_ALPHA, IS_STOP, LOWER, ORTH
 from ..lexicon.spelling import is_abbreviation
 from ..views.casing import Casing
 from ..views.static_vectors import vocabulary
+from ..views.word_sets import WordSet
 from .survey import Survey
 
 LEAST_PASSAGES = 3
@@ -27,6 +28,8 @@ ORDINARY = 0.3
 # A term is a thing, so it follows these more often than a keyword or a product's name does.
 _DETERMINERS = frozenset({"a", "an", "the", "each", "every", "any", "this", "its", "one", "all"})
 
+_NOT = WordSet("n't n’t")
+
 
 @dataclass
 class Candidate:
@@ -36,6 +39,7 @@ class Candidate:
     novelty: float = 0.0  # summed over its uses
     determined: int = 0
     whole: int = 0  # its uses as a noun phrase's head
+    titled: int = 0  # those whose last word has a capital that no sentence's start explains
 
 
 def ranked_terms(survey: Survey) -> dict[str, float]:
@@ -63,7 +67,7 @@ def ranked_terms(survey: Survey) -> dict[str, float]:
             * min(2 * one.whole / one.uses, 1) ** 0.5
         )
         language = survey.tokens.docs[0].lang_
-        is_name = name.istitle() and not is_abbreviation(name) and language not in CAPITAL_NOUNS
+        is_name = 2 * one.titled > one.uses and language not in CAPITAL_NOUNS
         if score > 0 and not is_name:
             scores[name] = score
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
@@ -98,6 +102,7 @@ def _candidates(survey: Survey) -> dict[tuple[str, ...], Candidate]:
                     sum(novelties) / len(texts) if len(texts) == 1 else max(0.5, *novelties)
                 )
                 one.determined += determined
+                one.titled += texts[-1].istitle() and not is_abbreviation(texts[-1])
                 one.whole += end == len(words) and parts[-1] != ADJECTIVE
                 if texts[-1].lower() == bases[-1]:
                     one.spellings[" ".join(texts)] += 1
@@ -113,6 +118,7 @@ def _noun_phrases(survey: Survey) -> Iterator[tuple[int, bool, list[tuple[str, s
     strings = tokens.docs[0].vocab.strings
     known = {strings[word] for word in set(tokens.column(LOWER).tolist())}
     content = (tokens.column(IS_ALPHA) != 0) & (tokens.column(IS_STOP) == 0)
+    content[:-1] &= ~_NOT.holds(tokens.column(LOWER)[1:])  # the "wo" of "won't"
     columns = tokens.column(ORTH), content, tokens.derived(Casing.of).opens, tokens.by_doc.rows
     run: list[tuple[str, str, int, float]] = []
     before, determined, home = "", False, 0

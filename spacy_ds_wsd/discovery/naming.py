@@ -7,7 +7,7 @@ from typing import Any
 
 from ..asking.chat import ChatModel
 from ..asking.endpoint import MALFORMED, Request
-from ..asking.usage import OVER_LIMIT
+from ..asking.usage import NOT_SENT, OVER_LIMIT
 from .senses import Draft, DraftSense
 
 SHOWN_EXAMPLES, NAME_CHARS, DEFINITION_CHARS = 5, 60, 300
@@ -31,7 +31,8 @@ def named(draft: Draft, chat: ChatModel) -> Draft:
     usage.unanswered[OVER_LIMIT] += len(new) - len(asked)
     for number, reply in chat.replies([requests[at] for at in asked]):
         at = asked[number]
-        usage.questions, usage.tokens = usage.questions + 1, usage.tokens + reply.tokens
+        usage.questions += reply.fault != NOT_SENT
+        usage.tokens += reply.tokens
         values = [reply.values.get(name) for name in requests[at].properties]
         if all(isinstance(one, str) and _words(one) for one in values):
             replies[at] = values

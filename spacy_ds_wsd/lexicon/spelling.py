@@ -35,6 +35,8 @@ def is_abbreviation(text: str) -> bool:
     capitals = sum(map(str.isupper, letters))
     if not capitals or len(text.split()) > 1:
         return False
+    if "-" in text and all(part.istitle() and len(part) > 1 for part in text.split("-")):
+        return False  # as in "Wi-Fi"
     if capitals > letters[0].isupper():
         return len(letters) <= MAX_ABBREVIATION or 2 * capitals >= len(letters)
     return len(letters) <= 2 or (text.isascii() and set("aeiouy").isdisjoint(text.lower()))

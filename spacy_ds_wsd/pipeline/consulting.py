@@ -51,7 +51,8 @@ class Consultant:
 
     def answers(self, questions: list[Question]) -> list[str | None]:
         """Each is one of its question's senses, "*" or None."""
-        given = list(self.ask(questions))
+        reply = self.ask(questions)
+        given = list(reply) if isinstance(reply, Iterable) else []
         if len(given) != len(questions):
             raise ConfigError(f"`ask` gave {len(given)} answers to {len(questions)} questions.")
         kept = [

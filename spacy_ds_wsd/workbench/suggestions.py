@@ -1,11 +1,14 @@
 """Suggested examples as files to fill in."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from ..corpora.reading import read_labelled
 from ..corpora.records import LABELLER, Record
 from ..corpora.writing import write_jsonl, write_table
-from ..errors import ConfigError
+from ..errors import ConfigError, DataError
 from ..model.model import Model
 from ..outputs import OutputFile, text_output
 from ..pipeline.consulting import Consultant, question
@@ -26,7 +29,7 @@ def asked_labels(
 ) -> dict[int, str]:
     """By row, where there is an answer. A term with no senses yet cannot be asked about."""
     index = model.ensemble.inventory.index if model else {}
-    known = sorted(row for row in rows if pool.lemma(row) in index)
+    known = [row for row in rows if pool.lemma(row) in index]
     if model is None or not known:
         raise ConfigError(
             "--ask chooses among known senses. Give --inventory, --labelled or --model."
@@ -38,6 +41,28 @@ def asked_labels(
         questions.append(question(model.finder, span, range(ids.start, ids.stop), ids.start))
     consultant.reliability(model)  # so that the user learns how good a labeller it is
     return {row: one for row, one in zip(known, consultant.answers(questions)) if one is not None}
+
+
+def check_no_label_is_lost(
+    output: OutputFile, pool: Pool, labels: Mapping[int, str], labeller: str
+) -> None:
+    """A model's labels cost money, so only a batch that has them all may replace them."""
+    if output.overwrite or not output.path.is_file():
+        return
+
+    def keys(record: Record, by: str) -> set[tuple[str, str, int]]:
+        text = " ".join(record.text.split())
+        return {(by, text, mark.start) for mark in record.marks if by and mark.labels}
+
+    with warnings.catch_warnings(), suppress(DataError):  # it may hold no labels at all
+        warnings.simplefilter("ignore")
+        old = set().union(*(keys(one, one.labeller) for one in read_labelled(output.path)))
+        new = (keys(pool.record(row, (label,)), labeller) for row, label in labels.items())
+        if lost := old.difference(*new):
+            raise ConfigError(
+                f"{output.path} has {len(lost):,} label(s) by a model that this batch lacks. "
+                "Name another file, or give --overwrite."
+            )
 
 
 def write_suggestions(

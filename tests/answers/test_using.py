@@ -175,3 +175,12 @@ def test_train_takes_python_values(root, sample, gold_docs, results):
 def test_a_wrong_value_is_named(given, message):
     with pytest.raises(DataError, match=message):
         train(**given)
+
+
+def test_a_part_of_a_text_and_a_word_inside_an_expression():
+    doc = spacy.blank("en").add_pipe("ds_wsd")(
+        spacy.blank("en")("We moved our servers to the cloud.")
+    )
+    assert [row["text"] for row in records(doc[2:5])] == ["servers"]
+    assert is_a(doc[6], "cloud computing") > 0.5
+    assert disambiguate("cheap credit cards", "card").sense == "credit_card.n.01"

@@ -39,8 +39,13 @@ def failing_on_our_text(server, fault):
 def test_a_passages_words_are_asked_together_and_never_again(nlp, scholar, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     nlp.get_pipe("ds_wsd").ask_below = 1
-    chat, text = asking(nlp, scholar), f"{TEXT} We saw a bank too."
-    assert [token._.sense for token in nlp(text) if token._.sense] == ["river", "river"]
+
+    def rivers():
+        doc = nlp(f"{TEXT} We saw a bank too.")
+        return [token._.sense_probs["river"] for token in doc if token.text == "bank"]
+
+    before, chat = rivers(), asking(nlp, scholar)
+    assert min(after := rivers()) > max(before)
     assert chat.quiz_result.right == chat.quiz_result.total == len(quiz()[0])
     (body,) = ours(scholar)
     assert body["response_format"]["json_schema"]["schema"]["required"] == ["q1", "q2"]
@@ -49,7 +54,7 @@ def test_a_passages_words_are_asked_together_and_never_again(nlp, scholar, tmp_p
 
     scholar.requests.clear()
     again = asking(nlp, scholar)
-    assert [token._.sense for token in nlp(text) if token._.sense] == ["river", "river"]
+    assert rivers() == after
     assert (scholar.requests, again.usage.cached) == ([], 2)
     kept = (tmp_path / "home" / "answers.sqlite").read_bytes() + pickle.dumps(chat)
     assert not any(word in kept for word in (b"Zorblat", b"river", KEY.encode()))
@@ -107,6 +112,7 @@ def test_a_server_that_is_down_is_not_sent_a_whole_batch(nlp, scholar):
     chat = asking(nlp, scholar, concurrency=1, retries=0)
     assert len(list(nlp.pipe(f"{TEXT} {n}" for n in range(40)))) == 40
     assert (len(ours(scholar)), chat.usage.unanswered.total()) == (MOST_OUTAGES, 40)
+    assert chat.usage.questions == MOST_OUTAGES
 
 
 def test_a_server_without_structured_output_may_talk_round_its_answer(nlp, scholar):
@@ -209,6 +215,10 @@ def test_a_models_labels_are_marked_and_train_a_model(run, cli, texts, saved_mod
     assert [row["labelled_by_model"] for row in rows] == ["m"] * 4
     scores = json.loads(run("evaluate", labels, "--model", saved_model, "--json").out)
     assert (scores["accuracy"], scores["end_to_end"]) == (1, 1)
+
+    again = ("suggest", texts, "--model", saved_model, "-o", labels)
+    assert "4 label(s) by a model that this batch lacks" in cli(*again).err
+    assert run(*again, "-n", 4).code == 0
 
     mine = {"text": rows[0]["text"], "spans": [{"start": 16, "end": 20, "label": "money"}]}
     (own := texts.with_name("mine.jsonl")).write_text(json.dumps(mine))

@@ -215,3 +215,29 @@ def test_skos_mistakes_are_named(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "rdflib", None)
     with pytest.raises(ConfigError, match="skos extra"):
         read_inventory(path)
+
+
+BOTH = {"PT": ["physical therapy", "prothrombin time"]}
+ITEMS = "<li>physical therapy<li>prothrombin time"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.html", f"<table><tr><th>Abbr.<th>Meaning<tr><td>PT<td><ul>{ITEMS}</ul></table>"),
+        ("a.html", f"<dl><dt>PT<dd><ol>{ITEMS}</ol></dl>"),
+        ("a.md", "|Term|Meaning|\n|-|-|\n|PT|physical therapy<br>prothrombin time|\n"),
+        ("a.md", "- **PT**\n  - physical therapy\n  - prothrombin time\n- **CI**: x\n"),
+        ("a.md", "## PT {#pt}\n\n1. physical therapy\n2. prothrombin time\n\n## CI\n\nx\n"),
+        ("a.csv", "Term,Definition\nPT,a) physical therapy b) prothrombin time\n"),
+        ("a.csv", 'Term,Meaning\nA,physical therapy\nB,prothrombin time\nPT,"(see A, B)"\n'),
+        (
+            "a.yml",
+            "X: physical therapy; x\nA:\n  definition: 1. physical therapy 2. prothrombin "
+            "time\nPT: See A for details.\n",
+        ),
+    ],
+)
+def test_listed_senses_stay_apart(tmp_path, name, text):
+    (tmp_path / name).write_text(text, "utf-8")
+    assert senses(read_inventory(tmp_path / name))["PT"] == BOTH["PT"]

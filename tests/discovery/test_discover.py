@@ -189,3 +189,8 @@ def test_the_command_writes_nothing_after_a_mistake(cli, tmp_path, name, cause):
 def test_a_synset_that_is_its_own_parent_is_exact():
     nlp = train(inventory={"bank": {"senses": {"bank.n.01": {"is_a": "bank.n.01"}}}}, closed=True)
     assert meaning(nlp("a bank")[1], definition=False).hypernyms == ("slope.n.01",)
+
+
+def test_names_and_pieces_of_words_are_no_jargon():
+    said = "Zorb Quillas won't fix the frobnicator on day {}, and we told Zorb Quillas so."
+    assert [t for t in discover(map(said.format, range(6))) if t != "day"] == ["frobnicator"]

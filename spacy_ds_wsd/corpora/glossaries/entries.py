@@ -27,8 +27,12 @@ _BRACKETED = re.compile(r"(.*\S)\s+\(([^()]+)\)")
 _ALSO = re.compile(
     r"(?i)(?:also(?: known as| called)?|a\.?k\.?a\.?|or|formerly|abbr\w*\.?)[:,]?\s+"
 )
-_SEE = re.compile(r"(?i)see:?\s+(?!also\b)(?:the entry for\s+)?[\"“']?(.{1,80}?)[\"”']?\s*\.?")
+_SEE = re.compile(
+    r"(?i)see(?: also)?:?\s+(?:the entry for\s+)?[\"“']?(.{1,80}?)[\"”']?"
+    r"(?: for (?:more|details?)\b[^.]*)?\s*\.?"
+)
 _NUMBER = re.compile(r"(?:^|\s)\(?\d{1,2}[.)]\s+")
+_LETTER = re.compile(r"(?:^|\s)\(?[a-h]\)\s+")
 
 
 @dataclass(frozen=True)
@@ -153,14 +157,17 @@ def _senses_in(text: str, term: str) -> list[str]:
     """Numbered senses, or an abbreviation's long forms. A definition may hold a semicolon too."""
     if re.match(r"\(?1[.)]\s", text) and re.search(r"\s\(?2[.)]\s", text):
         return [part.strip(" ;") for part in _NUMBER.split(text) if part.strip(" ;")]
+    if re.match(r"\(?a\)\s", text) and re.search(r"\s\(?b\)\s", text):
+        return [part.strip(" ;") for part in _LETTER.split(text) if part.strip(" ;")]
+    whole = [re.sub(r"(?i)^\((see .*)\)\.?$", r"\1", " ".join(text.split()))]
     if not (is_abbreviation(term) or len(term) <= 4):
-        return [text]
+        return whole
     parts = [part.strip() for part in text.split(";") if part.strip()]
     alike = sum(part[0].lower() == term[0].lower() for part in parts)
     if alike > 1 and all(len(part) <= LABEL_CHARS and "." not in part[:-1] for part in parts):
         return parts
     parts = re.split(r"\s*(?:[,/\n]|\bor\b)\s*", text)
-    return parts if len(parts) > 1 and all(_spells(part, term) for part in parts) else [text]
+    return parts if len(parts) > 1 and all(_spells(part, term) for part in parts) else whole
 
 
 def _labelled(entries: Sequence[Entry]) -> list[Entry]:
@@ -200,9 +207,11 @@ def _followed(entries: Sequence[Entry]) -> list[Entry]:
             if entry.whole or not (found := _SEE.fullmatch(sense.label)):
                 followed.append(replace(entry, sense=sense))
                 continue
-            others = (
-                look_up(targets, found[1]) or look_up(targets, found[1].partition(" (")[0]) or ()
-            )
+            others = look_up(targets, found[1]) or [
+                one
+                for name in re.split(r",\s*|\s+and\s+", found[1].partition(" (")[0])
+                for one in look_up(targets, name) or ()
+            ]
             if not (fresh := [one for one in others if id(one) not in visited]):
                 followed.append(replace(entry, sense=replace(sense, label=found[1], definition="")))
             visited.update(map(id, fresh))

@@ -13,6 +13,9 @@ from .entries import Entry
 # "PR: pull request", or the same with a dash or an equals sign.
 _LINE = re.compile(r"([^:\n]{1,80}?)(?::\s+|\s+[-–—=]\s+|—)(\S.*)", re.DOTALL)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BODIES = ("p", "blockquote", "ul", "ol")
+_ANCHOR = re.compile(r"\s*\{[#:][^{}]*}$")
+_BREAK = "\u2028"  # white space, unlike the source's own line ends, that stands for a new line
 LEAST_ENTRIES = 2  # in a layout that any page might have by chance
 
 
@@ -40,14 +43,17 @@ def html_page(text: str, name: str) -> Any:
     for extra in page.xpath("//script|//style|//nav|//a[contains(@class, 'headerlink')]"):
         extra.drop_tree()
     for gap in page.iter("br", "p", "li"):
-        gap.tail = " " + (gap.tail or "")
+        gap.tail = _BREAK + (gap.tail or "")
     return page
 
 
 def grids(page: Any) -> Iterator[Grid]:
     for table in page.iter("table"):
         rows = table.xpath("tr|*/tr")
-        yield [(_line(row), [_text(cell) for cell in row.xpath("th|td")]) for row in rows]
+        yield [
+            (_line(row), [_numbered(cell, _lines(cell)) for cell in row.xpath("th|td")])
+            for row in rows
+        ]
 
 
 def defined_entries(page: Any, name: str) -> Iterator[Entry]:
@@ -60,7 +66,9 @@ def defined_entries(page: Any, name: str) -> Iterator[Entry]:
                 terms, defined = [item] if defined else [*terms, item], False
             elif terms and not item.xpath("dl[not(preceding-sibling::*)]"):
                 heading, *aliases = map(_text, terms)
-                first = next(filter(None, map(_text, item.iter("p"))), _text(item))
+                first = next(filter(None, map(_text, item.iter("p"))), _lines(item))
+                if (listed := _numbered(item, _text(item))) != _text(item):
+                    first = listed
                 if first and not (defined and first.lower().startswith("see also")):
                     yield Entry(
                         f"{name}:{_line(terms[0])}",
@@ -79,13 +87,14 @@ def listed_entries(page: Any, name: str) -> list[Entry]:
         text = _text(item)
         bold = item.xpath("(.|p[1])/*[1][self::strong or self::b]")
         if bold and text.startswith(term := _text(bold[0])):
-            items.append((item, term.rstrip(":"), text[len(term) :].lstrip(" :-–—=")))
+            rest = _numbered(item, text[len(term) :].lstrip(" :-–—="))
+            items.append((item, term.rstrip(":"), rest))
         elif item.tag == "li" and (found := _LINE.fullmatch(text)):
-            items.append((item, found[1], found[2]))
+            items.append((item, found[1], _numbered(item, found[2])))
     headed = [
-        (heading, _text(heading), _text(body))
+        (heading, _ANCHOR.sub("", _text(heading)), _numbered(body, _text(body)))
         for heading in page.iter(*_HEADINGS)
-        if (body := heading.getnext()) is not None and body.tag in ("p", "blockquote")
+        if (body := heading.getnext()) is not None and body.tag in _BODIES and not _is_links(body)
     ]
     levels = Counter(heading.tag for heading, *_ in headed)
     headed = [one for one in headed if one[0].tag == levels.most_common(1)[0][0]]
@@ -110,6 +119,24 @@ def line_entries(text: str, name: str) -> list[Entry]:
 
 def _text(element: Any) -> str:
     return " ".join(element.text_content().split())
+
+
+def _is_links(element: Any) -> bool:
+    """As a table of contents or of further reading is."""
+    return element.tag in ("ul", "ol") and not element.xpath("li[not(.//a)]")
+
+
+def _lines(element: Any) -> str:
+    lines = (" ".join(line.split()) for line in element.text_content().split(_BREAK))
+    return "\n".join(filter(None, lines))
+
+
+def _numbered(element: Any, text: str) -> str:
+    """Where the text is just the items of a list in the element, they are numbered as senses."""
+    items = list(map(_text, element.xpath("(descendant-or-self::ul|descendant-or-self::ol)[1]/li")))
+    if len(items) < 2 or " ".join(items).split() != text.split():
+        return text
+    return " ".join(f"{number}. {item}" for number, item in enumerate(items, 1))
 
 
 def _line(element: Any) -> int:

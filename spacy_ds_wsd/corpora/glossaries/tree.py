@@ -110,6 +110,12 @@ class Tree:
                 continue
             if not isinstance(body, dict):
                 body = {"senses": body}
+            if "definition" in body and "senses" not in body:
+                forms, aliases = (
+                    self._list(body.pop(key, ""), key) for key in ("forms", "aliases")
+                )
+                yield Entry(place, lemma, self._sense("", body), forms, aliases)
+                continue
             self._allow(body, "forms", "senses", "rest")
             rest = self._list(body.get("rest", ""), "rest")
             with at(self._place):
