@@ -127,7 +127,7 @@ class Labelling:
         """Ask about one term or a model's labels until none is left, or with neither about all."""
         rows = self.pool.by_lemma.get(term or "")
         if term is not None and (rows is None or not self.is_open[rows].any()):
-            raise DataError(f"No occurrence of {term} is left to label.")
+            raise DataError(f"The text has no unlabelled occurrence of {term}.")
         self.focus, self.reviewing, self._undone_rows = term, reviewing, []
         self.current = self._next_row()
 

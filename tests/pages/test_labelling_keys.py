@@ -87,7 +87,8 @@ def test_a_name_that_starts_with_a_command_is_asked_about(browser, start):
     assert page.saved()[0][0] == text
 
     browser.type("sun")
-    page.wait_for(["3D shape", "*"])
+    browser.until(lambda: browser.text("#take-back") == "Undo that, and type “sun”")
+    page.wait_for(["3D shape"])
     browser.type(ENTER)
     browser.click("#take-back")
     browser.until(lambda: browser.each("#name", "one.value") == ["sun"])
@@ -100,7 +101,7 @@ def test_a_name_that_starts_with_a_command_is_asked_about(browser, start):
 
 def test_a_new_term_takes_text_at_once_even_composed(browser, start):
     page = start(senses=())
-    page.answer(f"3D sun{ENTER}", "3D sun")
+    page.answer(f"/3D sun{ENTER}", "3D sun")
     browser.run(
         """() => document.body.dispatchEvent(
           new KeyboardEvent("keydown", { key: "Process", code: "KeyS", bubbles: true }))"""

@@ -11,7 +11,7 @@ function drawEstimate() {
   const { estimate, fitting, example } = state;
   byId("status").textContent = fitting ? "Refitting the model…" : "The model is up to date";
   byId("status").classList.toggle("fitting", fitting);
-  if (!estimate) return fill(byId("estimate"), element("p", "soft", "There is no model yet. Your first labels will make one."));
+  if (!estimate) return fill(byId("estimate"), element("p", "soft", "There is no estimate yet. It needs a term with two labelled senses."));
   const { accuracy, low, high, before, gain } = estimate;
   const [bar, interval] = [meter(accuracy), element("span", "interval")];
   Object.assign(interval.style, { left: percent(low, 1), width: percent(high - low, 1) });

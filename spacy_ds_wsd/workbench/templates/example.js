@@ -93,7 +93,7 @@ function drawExample() {
   byId("text").classList.toggle("long", byId("text").textContent.length > LONG_CHARS);
   byId("senses").classList.toggle("many", example.senses.length > MANY_SENSES);
   fill(byId("senses"), example.senses.length ? example.senses.map(senseButton)
-    : !example.unopened && element("p", "soft", "This term has no senses yet. Name the first in the box below. The key / enters the box, and Esc leaves it."));
+    : !example.unopened && element("p", "soft", "This term has no senses yet. Name the first in the box below. Esc leaves the box."));
   byId("in-full").hidden = example.senses.length <= MANY_SENSES || !example.senses.some(({ definition }) => definition);
   byId("senses").scrollTop = 0;
   forgetDigits();

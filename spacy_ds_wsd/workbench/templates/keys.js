@@ -70,8 +70,8 @@ function pressCharacter(event) {
   if (event.key === "/") {
     run = null;
     openName(byId("name").value);
-  } else if (run?.keys.endsWith("m")) {
-    startName(event.key);
+  } else if (run?.keys.endsWith("m") || (run?.keys.endsWith("u") && "nm".includes(key))) {
+    startName(event.key); // "union" must not answer the example that its U has brought back
   } else if (/^\d$/.test(key)) {
     pressCommand(key, "answer", () => pressDigit(key), digits && run);
   } else if (key in COMMANDS && !event.shiftKey) {
@@ -120,6 +120,10 @@ function pressKey(event, inBox, isCharacter) {
     moveMark(step);
   } else if (inName && event.key === "Enter") {
     useName({ asNew: event.shiftKey });
+  } else if (event.target === byId("term-search") && event.key === "Enter") {
+    chooseFoundTerm();
+  } else if (inName && event.key === "/" && !byId("name").value) {
+    // It was meant to open the box, which was open already.
   } else if (inBox || event.altKey) {
     return false;
   } else if (event.key === "Enter" && event.target.matches("body, #text, #senses")) {

@@ -45,7 +45,7 @@ function drawSaved() {
   const saving = busy && busy !== "focus";
   if (saving && reachable && otherFile) say("bad", "Not saved yet.", otherFile, " Start it again with --output ", isolated(state.path), ", and this page saves your answer.");
   else if (saving && reachable) say("", "Saving…");
-  else if (saving) say("bad", "Not saved yet.", "The server does not answer. Start it again, and this page saves your answer.");
+  else if (saving) say("bad", "Not saved yet.", `The server does not answer. Start it again with --port ${location.port}, and this page saves your answer.`);
   else if (!reachable) say("bad", "The server does not answer.", refused ? "Your last action was not saved." : "All your answers so far are saved.");
   else if (refused) say("bad", "Not saved.", outcome.words);
   else if (state?.unreadable) say("", `${counted(state.unreadable, "line")} cannot be read in`, isolated(state.file));

@@ -61,6 +61,13 @@ async function drawTerms() {
   termFollowed = JSON.stringify(filter);
 }
 
+async function chooseFoundTerm() {
+  const search = byId("term-search").value;
+  const { items = [] } = (await request(`/terms?${new URLSearchParams({ search, limit: 200 })}`)) ?? {};
+  const best = items.find(({ term }) => folded(term) === folded(search)) ?? items[0];
+  if (search && best) turnTo({ term: best.term });
+}
+
 function followTerm() {
   const row = byId("term-search").value ? null : byId("terms").querySelector("[aria-current=true]");
   if (row) row.scrollIntoView({ block: "nearest" });
