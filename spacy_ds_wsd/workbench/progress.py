@@ -11,9 +11,9 @@ from scipy.special import expit
 from ..evidence.arrays import Floats, Ints
 from ..learn.linear import logit
 
-# A model is surer after a few labels than it should be. With this many, half of its rise in
-# confidence is believed.
-HALF_BELIEVED = 10
+# A model is surer after a few labels than it should be. The share of its rise in confidence that
+# is not believed decays exponentially, by a factor of e for this many labels.
+DISBELIEF_LABELS = 20
 # Before any label, confidence may be off by this much in log odds (one standard deviation).
 SHIFT_SPREAD = 0.25
 # A term's errors go together, as if this many independent uses stood behind its confidence.
@@ -92,6 +92,6 @@ def shift_of(confidence: Floats, right: Floats) -> tuple[float, float]:
 
 def corrected(now: Floats, before: Floats, labels: int, shift: float) -> Floats:
     """Each term's accuracy, from its mean confidence now and with no labels."""
-    believed = labels / (labels + HALF_BELIEVED)
+    believed = 1 - np.exp(-labels / DISBELIEF_LABELS)
     blend = np.minimum(now, before + believed * (now - before))
     return expit(logit(blend) + shift)
