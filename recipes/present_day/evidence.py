@@ -7,6 +7,7 @@ here than in Wikipedia. Words and pairs of words that have no sense at all are l
 import math
 import random
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -22,10 +23,19 @@ from .real_text import SOURCES, read_passages
 CHARS_A_SOURCE, GENERAL_DOCUMENTS, LEAST_USES = 2_000_000, 3000, 4
 
 
-def _in_context(span: Span) -> str:
+def in_context(span: Span) -> str:
     doc = span.doc
     before, after = doc[max(span.start - 6, 0) : span.start], doc[span.end : span.end + 5]
     return " ".join(f"{before} [{span}] {after}".split())
+
+
+def passages_of(folder: Path, kind: str) -> Iterator[str]:
+    """A random sample of each source of that kind, from outside `dev` and `test`."""
+    for name in (name for name, source in SOURCES.items() if source.kind == kind):
+        passages = [one for _, one in read_passages(folder, name, "evidence")]
+        random.Random(0).shuffle(passages)
+        share = CHARS_A_SOURCE / max(sum(map(len, passages)), CHARS_A_SOURCE)
+        yield from passages[: int(share * len(passages))]
 
 
 def main(folder: Path, text: Path, kind: str, rows: int = 1500) -> None:
@@ -38,21 +48,17 @@ def main(folder: Path, text: Path, kind: str, rows: int = 1500) -> None:
     general = Counter(word for _, one in documents for word in one.lower().split())
     uses: dict[str, list[tuple[float, str, str]]] = defaultdict(list)
     words = Counter[str]()
-    for name in (name for name, source in SOURCES.items() if source.kind == kind):
-        passages = [one for _, one in read_passages(folder, name, "evidence")]
-        random.Random(0).shuffle(passages)
-        share = CHARS_A_SOURCE / max(sum(map(len, passages)), CHARS_A_SOURCE)
-        for doc in nlp.pipe(passages[: int(share * len(passages))]):
-            words.update(token.lower_ for token in doc)
-            for span in targets_of(doc):
-                use = span._.sense_bpa["*"], span._.sense, _in_context(span)
-                uses[span._.sense_target["lemma"]].append(use)
-            plain = [one.is_alpha and not one.is_stop and len(one) > 1 for one in doc] + [False]
-            for at in (at for at in range(len(doc)) if plain[at]):
-                if doc[at]._.sense_bpa is None and not doc[at].is_title:
-                    uses[doc[at].lower_].append((1, "no sense", _in_context(doc[at : at + 1])))
-                if plain[at + 1] and (pair := doc[at : at + 2])._.sense is None:
-                    uses[pair.text.lower()].append((0.2, "no expression", ""))
+    for doc in nlp.pipe(passages_of(folder, kind)):
+        words.update(token.lower_ for token in doc)
+        for span in targets_of(doc):
+            use = span._.sense_bpa["*"], span._.sense, in_context(span)
+            uses[span._.sense_target["lemma"]].append(use)
+        plain = [one.is_alpha and not one.is_stop and len(one) > 1 for one in doc] + [False]
+        for at in (at for at in range(len(doc)) if plain[at]):
+            if doc[at]._.sense_bpa is None and not doc[at].is_title:
+                uses[doc[at].lower_].append((1, "no sense", in_context(doc[at : at + 1])))
+            if plain[at + 1] and (pair := doc[at : at + 2])._.sense is None:
+                uses[pair.text.lower()].append((0.2, "no expression", ""))
 
     def need(word: str) -> float:
         surplus = words[word] / words.total() / ((general[word] + 2) / general.total())
