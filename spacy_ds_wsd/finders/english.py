@@ -14,7 +14,6 @@ from spacy.attrs import (
     LENGTH,
     LOWER,
     POS,
-    SPACY,
     SUFFIX,
     TAG,
 )
@@ -30,12 +29,14 @@ from ..lexicon.taxonomy import name_at
 from ..views import casing
 from ..views.casing import Casing
 from ..views.tokens import Tokens
+from ..views.word_sets import WordSet
 from . import expressions, names, spellings, word_classes, words
 from .base import TAGGER, Finder, SenseFacts, Targets
 from .classifier import fitted_arrays
-from .expressions import NOUN, VERB, ExpressionGuesser
+from .expressions import ADJECTIVE, NOUN, VERB, ExpressionGuesser
 from .matcher import first_come
 from .names import NameGuesser
+from .non_words import fragments, in_code, look_alikes, semi_modals
 from .particles import split_verbs
 from .spellings import Kind, Spellings
 from .tagged_classes import CLASS_OF_POS, tagged_classes
@@ -49,6 +50,11 @@ SPLIT_ODDS = 4.0
 WINNING_ODDS = 2.0
 # By a kind's allowed parts of speech, the classes that it may be. Any word may be no target.
 _ALLOWED = (np.arange(Kind.ALLOWED + 1) | 1 << NO_TARGET)[:, None] >> np.arange(N_CLASSES) & 1
+_CLITICS = "n't 'd 'll 'm 're 's 've"
+_CURLY = {get_string_id(one.replace("'", "’")): get_string_id(one) for one in _CLITICS.split()}
+_CURLY_CLITICS = WordSet(_CLITICS.replace("'", "’"))
+_ONE_CLASS = np.eye(N_CLASSES)
+_ACCORDING = np.uint64(get_string_id("according"))
 
 
 class Readings(NamedTuple):
@@ -157,10 +163,16 @@ class EnglishFinder(Finder):
             return "it is the particle of a verb before it"
         if token.like_url or token.like_email:
             return "it is an address"
+        if in_code(tokens, self.spellings(tokens).code)[position]:
+            return "it is part of a file's name or an identifier"
         if not any(map(str.isalpha, token.text)):
             return "it is a number, punctuation or a symbol"
-        if token.pos_ == "AUX":
+        if token.pos_ == "AUX" or position in semi_modals(tokens, self.classes(tokens)[:, VERB]):
             return "it is an auxiliary"
+        if fragments(tokens)[position]:
+            return "it is a lone letter, or a piece of a word"
+        if look_alikes(tokens)[position]:
+            return "it is a function word or an interjection"
         if token.pos and part == NO_TARGET:
             return f"it is a function word ({token.pos_}), and WordNet covers content words"
         listed = self.spellings.matcher.listed[self.spellings(tokens).singles[position]]
@@ -189,7 +201,7 @@ class EnglishFinder(Finder):
 
         Taggers take most of such text for names, so their verdicts on it are dropped.
         """
-        case = tokens.derived(Casing.of)
+        case, tokens = tokens.derived(Casing.of), _with_straight_apostrophes(tokens)
         places = case.caseless.nonzero()[0]
         if not len(places):
             return tokens
@@ -206,6 +218,8 @@ class EnglishFinder(Finder):
         """(tokens, classes): each token's chance of being each part of speech, or no target."""
         kinds = self.spellings.kinds.take(self.spellings(tokens).singles)
         odds = tagged_classes(tokens) * _ALLOWED.take(kinds & Kind.ALLOWED.value, axis=0)
+        # The treebank calls the first word of "according to" a verb, and WordNet an adjective.
+        odds[tokens.column(LOWER) == _ACCORDING] = _ONE_CLASS[ADJECTIVE]
         doubtful = (np.count_nonzero(odds, axis=1) > 1).nonzero()[0]
         if len(doubtful):
             odds[doubtful] *= self.guesser(tokens, kinds, doubtful)
@@ -218,12 +232,14 @@ class EnglishFinder(Finder):
 
     def hypotheses(self, tokens: Tokens, taken: Bools | None = None) -> Hypotheses:
         """Before any is taken for a name."""
-        (singles, spans), classes = self.spellings(tokens), self.classes(tokens)
-        alone = ~_clitics(tokens) & (classes[:, NO_TARGET] < 0.5)
-        if taken is not None:
-            alone, before = alone & ~taken, np.append(0, taken.cumsum())
-            spans = spans.compress(before[spans[0]] == before[spans[1]], axis=1)
+        (singles, spans, code), classes = self.spellings(tokens), self.classes(tokens)
         best, readings = classes.argmax(axis=1), []
+        taken = in_code(tokens, code) | (False if taken is None else taken)
+        taken[semi_modals(tokens, classes[:, VERB])] = True
+        alone = ~(taken | fragments(tokens) | look_alikes(tokens)) & (classes[:, NO_TARGET] < 0.5)
+        if np.count_nonzero(taken):
+            before = np.append(0, taken.cumsum())
+            spans = spans.compress(before[spans[0]] == before[spans[1]], axis=1)
         doubts: Floats = np.zeros(0)
         nouns = alone & (best == NOUN)
         if spans.size:
@@ -237,7 +253,7 @@ class EnglishFinder(Finder):
             # A particle that begins another expression, as in "out of", stays there.
             kept = (self.spellings.kinds[rows] & 1 << VERB > 0) & ~np.isin(particles, spans[0])
             verbs, particles = verbs[kept], particles[kept]
-            odds: Floats = SPLIT_ODDS * np.eye(N_CLASSES)[[VERB] * len(verbs)]
+            odds: Floats = SPLIT_ODDS * _ONE_CLASS[[VERB] * len(verbs)]
             readings.append(self._readings(verbs, rows[kept], odds))
             alone[particles] = False
         starts = alone.nonzero()[0]
@@ -282,10 +298,10 @@ class EnglishFinder(Finder):
         return self.inventory.index.get(entry_name(mark.lemma, PARTS[part]), -1)
 
 
-def _clitics(tokens: Tokens) -> Bools:
-    """The short pieces of a word that the tokenizer cut, as in "gon|na" and "i|m"."""
-    letters = tokens.column(IS_ALPHA) != 0
-    cut = np.zeros(len(tokens) + 1, dtype=bool)  # before each position
-    cut[1:-1] = (letters & (tokens.column(SPACY) == 0))[:-1] & letters[1:]
-    cut[1:-1] &= ~tokens.derived(Casing.of).opens[1:]
-    return (cut[:-1] | cut[1:]) & (tokens.column(LENGTH) <= 2)
+def _with_straight_apostrophes(tokens: Tokens) -> Tokens:
+    """The classifiers know only "n't", as SemCor writes it."""
+    words = tokens.column(LOWER)
+    if not len(places := _CURLY_CLITICS.holds(words).nonzero()[0]):
+        return tokens
+    straight = np.array([_CURLY[word] for word in words[places].tolist()], np.uint64)
+    return tokens.changed(places, {LOWER: straight, SUFFIX: straight})

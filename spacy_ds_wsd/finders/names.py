@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 import numpy as np
-from spacy.attrs import ENT_IOB, ENT_TYPE, IS_STOP, IS_UPPER, LOWER, POS
+from spacy.attrs import ENT_IOB, ENT_TYPE, IS_STOP, IS_UPPER, LENGTH, LOWER, POS
 from spacy.symbols import ORG, PERSON, PROPN
 
 from ..evidence.arrays import Arrays, Bools, Floats, Ints, under
@@ -73,14 +73,11 @@ _INFLECTED_VERB = Kind.INFLECTED.value | 1 << VERB
 _AUXILIARIES = WordSet("will would can could should must may might is was has had did does 's ’s")
 # In spaCy's ENT_IOB, a token that continues an entity.
 _INSIDE = 1
-# Log odds that are added: for a common word with a capital of its own, for a word before a name
-# that WordNet lacks, and for an entity of another kind than the one that WordNet lists.
-BRAND, UNKNOWN_SURNAME, OTHER_KIND = 0.6, 1.0, 3.0
-# And for a word that seldom has a capital, after an article or within a title: "the Commission".
-TITLE = -1.5
-# And for a subject with no article that would mostly be a name further in, and for today's names.
-BARE_SUBJECT, WELL_KNOWN = 2.0, 5.0
 _ARTICLES = WordSet("the a an his her its their our this that")
+_HONORIFICS = WordSet(
+    "mr mr. mrs mrs. dr dr. professor president senator governor mayor minister chancellor "
+    "secretary chairman ambassador congressman representative justice judge pope"
+)
 
 
 class NameGuesser:
@@ -147,6 +144,9 @@ class NameGuesser:
         seconds[1:] &= capital[:-1]
         return {
             "word": words.take(starts) + words.take(ends - 1),
+            "honorific": _HONORIFICS.holds(words.take(starts)),
+            "letters": tokens.column(LENGTH).take(starts),
+            "inflected": self.spellings.kinds.take(rows) & Kind.INFLECTED.value > 0,
             "listing": self.listings.take(rows),
             "habit": self.habits.take(rows),
             "bare_habit": bare % COUNTABLE,
@@ -189,7 +189,6 @@ def _beyond_semcor(columns: Arrays) -> Floats:
     """Log odds for what prose of 1961, whose names are nearly all listed or plain, cannot teach."""
     listed, entity = columns["listing"] % Listing.COMMON, columns["entity"] - np.uint64(1)
     opens, common_word = columns["opens"], columns["listing"] >= Listing.COMMON
-    brand = (columns["listing"] == Listing.COMMON) & ~opens & ~columns["long"]
     unknown_surname = columns["capital_after"] & (columns["listing_after"] == 0)
     other_kind = ((entity == PERSON) & (listed == Listing.PLACE)) | (
         (entity == ORG) & ((listed == Listing.PERSON) | (listed == Listing.PLACE))
@@ -201,8 +200,18 @@ def _beyond_semcor(columns: Arrays) -> Floats:
     countable = columns["countable"] & (columns["habit"] >= Habit.SOMETIMES)
     bare = columns["subject"] & common_word & (countable | (columns["bare_habit"] >= Habit.MOSTLY))
     known = columns["todays_name"] & ~(articled | columns["long"]) & (columns["subject"] | ~opens)
-    signs = brand, unknown_surname, other_kind, title, bare, known
-    return np.dot([BRAND, UNKNOWN_SURNAME, OTHER_KIND, TITLE, BARE_SUBJECT, WELL_KNOWN], signs)
+    initials = np.where(columns["inflected"], columns["letters"] <= 3, columns["letters"] == 2)
+    initials &= (columns["inflected"] | (listed == 0)) & (columns["upper"] != 0) & ~columns["long"]
+    weights, signs = zip(
+        (1.0, unknown_surname),  # a word before a name that WordNet lacks
+        (3.0, other_kind),  # an entity of another kind than the one that WordNet lists
+        (-1.5, title),  # a word that seldom has a capital, as in "the Commission"
+        (-5.0, columns["honorific"]),  # "President Lee"
+        (2.0, bare),  # a subject with no article, which would mostly be a name further in
+        (5.0, known),  # one of today's well-known names
+        (5.0, initials),  # "FT" is no foot, and "NMS" no nanometres
+    )
+    return np.dot(weights, signs)
 
 
 def _among(tokens: Tokens, chosen: Bools, positions: Ints) -> Bools:

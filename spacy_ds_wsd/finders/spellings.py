@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from spacy.attrs import LOWER
 
-from ..evidence.arrays import Arrays, Ints
+from ..evidence.arrays import Arrays, Bools, Ints
 from ..evidence.ragged import Ragged
 from ..lexicon.spelling import plain_spelling
 from ..views.tokens import Tokens
 from .atoms import HYPHENS, MAX_TOKEN_CHARS, Atom
 from .matcher import Matcher, extended
-from .words import WordReader
+from .words import Flag, WordReader
 
 SHAPES = {
     "keys": "keys < any",
@@ -40,10 +40,14 @@ def kind_of(parts: Iterable[int], likeliest: int, inflected: bool) -> int:
 
 
 class Spelled(NamedTuple):
-    """singles: each token's row. spans: (3, matches), the starts, ends and rows of longer ones."""
+    """singles: each token's row. spans: (3, matches), the starts, ends and rows of longer ones.
+
+    code: whether each token is like a file's name or an identifier.
+    """
 
     singles: Ints
     spans: Ints
+    code: Bools
 
 
 class Spellings:
@@ -72,7 +76,9 @@ class Spellings:
         spans = np.array([words.starts.take(firsts), words.ends.take(lasts), rows])
         short, singles = spans[1] - spans[0] == 1, np.full(len(tokens), self.matcher.index.missing)
         singles[spans[0][short]] = rows[short]
-        return Spelled(singles, spans.compress(~short, axis=1))
+        code = np.zeros(len(tokens), dtype=bool)
+        code[words.starts[words.have(Flag.CODE)]] = True
+        return Spelled(singles, spans.compress(~short, axis=1), code)
 
 
 def _between_hyphens(text: str, _: str) -> list[tuple[Atom, list[str]]]:

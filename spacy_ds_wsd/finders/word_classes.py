@@ -81,7 +81,7 @@ class ClassGuesser:
             offset = max((offset for _, offset in feature), key=abs)
             doc = tokens.by_doc.row(tokens.by_doc.rows[position])
             if offset and doc.start <= position + offset < doc.stop:
-                word = tokens.text(position + offset, LOWER)
+                word = tokens.token(position + offset).lower_
                 name = f"{word} ({offset:+d})" if word.isalpha() else ""
                 clues[name] = clues.get(name, 0) + first - second
         return clues

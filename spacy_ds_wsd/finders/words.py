@@ -4,6 +4,7 @@ A token may hold several words, as "x‑ray" does, and a word that is split at t
 in several tokens. A hyphen between two words counts as a space.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from enum import IntFlag
 from typing import NamedTuple
@@ -23,6 +24,7 @@ SOFT_HYPHEN = "\u00ad"
 
 # From a token's text and lemma to its words, each with what it may be listed as, likeliest first.
 Read = Callable[[str, str], Sequence[tuple[Atom, Sequence[str]]]]
+_CODE = re.compile(r"[^\W_](_+|[|\\]|::)[^\W_]|[a-z]{2}\.[a-z]{2}|^[-/]+[A-Za-z]")
 _NO_WORD = Atom("", "", 0, 0, False, False), ()
 
 
@@ -32,6 +34,7 @@ class Flag(IntFlag):
     FIRST = 4  # of its token
     HYPHEN = 8
     LETTERS = 16  # or digits
+    CODE = 32  # its token is like a file's name or an identifier
 
 
 class Words(NamedTuple):
@@ -94,8 +97,16 @@ class WordReader:
     def _table(self, text: str, lemma: str) -> Ints:
         rows: list[list[int]] = []
         words = self.read(text[:-1] + "-" if text.endswith(SOFT_HYPHEN) else text, lemma)
+        code = bool(_CODE.search(text))
         for atom, spellings in words or [_NO_WORD]:
-            holds = atom.opens, atom.closes, not rows, atom.word == "-", atom.word[:1].isalnum()
+            holds = (
+                atom.opens,
+                atom.closes,
+                not rows,
+                atom.word == "-",
+                atom.word[:1].isalnum(),
+                code,
+            )
             flags = sum(1 << bit for bit, one in enumerate(holds) if one)
             ids = [*map(get_string_id, spellings), *[0] * self.alternatives][: self.alternatives]
             rows.append([flags, atom.start, atom.end % len(text or " "), *ids])

@@ -121,6 +121,52 @@ def test_a_name_may_open_a_sentence(english):
     assert token_in(english, "[Apples] ripen on the tree in autumn.")._.sense == "apple.n.01"
 
 
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("It is [going] to rain.", "auxiliary"),
+        ("We [have] to leave.", "auxiliary"),
+        ("He [used] to smoke.", "auxiliary"),
+        ("The bug is in src/[wallet]/wallet.cpp somewhere.", "identifier"),
+        ("Install [auto]-close-tag|for|0.5 first.", "identifier"),
+        ("Run it with /usr/[bin]/env now.", "identifier"),
+        ("Please [re]-run the job.", "piece"),
+        ("Tick the box marked [x] now.", "letter"),
+        ("The detector applies [NMS] to the boxes.", "name"),
+        ("[Oh] no, she is only 17.", "interjection"),
+        ("That is so important to [us]", "function word"),
+        ("She writes a column for the [FT] now.", "name"),
+    ],
+)
+def test_grammar_code_and_initials_are_no_words(english, text, reason):
+    told = explained(english, text)
+    assert told.sense is None and reason in told.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [
+        ("We [have] two cats.", "have.v"),
+        ("This key is [used] to sign releases.", "use.v"),
+        ("Check the [input]/output log.", "input.n"),
+        ("It is _[wrong]_ to lie.", "wrong.a"),
+        ("Sales fell, [according] to the bank.", "according.a"),
+        ("They flew to the [US] today.", "us.n"),
+        ("They met [President] Okafor there.", "president.n"),
+    ],
+)
+def test_words_that_look_like_those_keep_their_senses(english, text, lemma):
+    assert explained(english, text).lemma == lemma
+
+
+@pytest.mark.parametrize("text", ["I can't imagine why it doesn't work.", "We've won, ain't we?"])
+def test_either_apostrophe_gives_the_same_targets(blank, text):
+    straight, curly = (blank(text.replace("'", mark)) for mark in "'’")
+    assert [one.text for one in curly.spans["senses"]] == [
+        one.text for one in straight.spans["senses"]
+    ] != []
+
+
 @pytest.mark.parametrize("pipeline", ["blank", "accurate"])
 def test_reasons_name_words_of_the_text(request, pipeline):
     told = explained(request.getfixturevalue(pipeline), "the muddy [bank] of the river.")
