@@ -49,7 +49,7 @@ def kind_of(sense: WrittenSense) -> str:
 
 def boost_of(sense: WrittenSense) -> str:
     """The name of the weight that says how much its field matters to a sense."""
-    return f"{kind_of(sense)}, {'in its field' if sense.use in ('field', 'rare') else 'anywhere'}"
+    return f"{kind_of(sense)}, {sense.use}"
 
 
 def vector_arrays(model: Model, senses: Sequence[WrittenSense], earlier: Arrays) -> Arrays:

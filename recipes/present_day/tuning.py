@@ -38,6 +38,8 @@ from .real_text import labelled_texts
 HERE = Path(__file__).parent
 BENCHMARKS = HERE.parent.parent / "benchmarks" / "all_words"
 KINDS, PENALTY = ("new", "listed"), 0.5
+# Half of the single sentences have a new sense, however rare that is, so they count for less.
+SENTENCE_COUNT = 0.4
 
 
 def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
@@ -57,7 +59,8 @@ def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
         ]
         for example, name in ((sense.examples[-1], sense.synset), others[0]) if others else ():
             place = dict(zip(("text", "start", "end"), example))
-            labels.append({**place, "lemma": lemma, "pos": sense.part, "senses": [name]})
+            about = {"lemma": lemma, "pos": sense.part, "senses": [name], "count": SENTENCE_COUNT}
+            labels.append(place | about)
     return labels
 
 
@@ -81,12 +84,15 @@ def running_text(finder: Finder, real_text: Path, text: Path) -> list[dict[str, 
     return labels
 
 
-def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools) -> Floats:
+def fitted(frames: Ragged, fixed: Floats, features: Floats, right: Bools, counts: Floats) -> Floats:
+    """counts: what each mention counts for."""
+
     def loss(weights: Floats) -> tuple[float, Floats]:
         probs = frames.softmax(fixed + features @ weights)
         total = frames.sum(probs * right)
-        slope = features.T @ (probs - probs * right / frames.spread(total)) + PENALTY * weights
-        return PENALTY * weights @ weights / 2 - np.log(total).sum(), slope
+        errors = (probs - probs * right / frames.spread(total)) * frames.spread(counts)
+        slope = features.T @ errors + PENALTY * weights
+        return PENALTY * weights @ weights / 2 - counts @ np.log(total), slope
 
     weights = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x
     best = frames.starts + frames.argmax(fixed + features @ weights)
@@ -118,6 +124,7 @@ def main(real_text: Path, text: Path) -> None:
         ]
     )
     kept, flat = frames.take(np.flatnonzero(frames.max(right)))
+    counts = np.array([one.get("count", 1) for one in labels])[frames.max(right)]
     fields = Fields({k.rpartition("/")[2]: v for k, v in arrays.items() if "/frequency/" in k})
     in_field, boosts = fields.of_senses(contexts), list(WEIGHTS["boosts"])
     frequency, collocations, *networks = model.ensemble.predictors
@@ -142,7 +149,7 @@ def main(real_text: Path, text: Path) -> None:
         if weights:
             fixed, table = fixed + boosted @ [*weights["boosts"].values()], table[:, : -len(boosts)]
         own, rest = np.split(
-            fitted(kept, fixed[flat], table[flat], right[flat]), [features.shape[1]]
+            fitted(kept, fixed[flat], table[flat], right[flat], counts), [features.shape[1]]
         )
         weights.setdefault("boosts", dict(zip(boosts, rest.tolist())))
         weights[name] = dict(zip(KINDS, own.reshape(len(KINDS), -1).tolist()))

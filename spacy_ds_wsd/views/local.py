@@ -7,8 +7,9 @@ import numpy as np
 from spacy.strings import get_string_id
 
 from ..evidence.arrays import Ints
+from ..evidence.ragged import Ragged
 from .contexts import Contexts
-from .features import Features, View
+from .features import Features, View, hash_keys
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ class Patterns(View):
 
     def __call__(self, contexts: Contexts) -> Features:
         window = contexts.window(self.attr, self.width)
-        return Features.from_matrix(self.values(window), window[:, self.width, None] != 0)
+        present = window[:, self.width] != 0
+        values = self.values(window.compress(present, axis=0))
+        return Features(Ragged(present * len(self.patterns)), hash_keys(values.ravel()))
 
     def describe(self, contexts: Contexts) -> dict[int, str]:
         strings = contexts.tokens.docs[contexts.docs[0]].vocab.strings

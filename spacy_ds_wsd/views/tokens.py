@@ -35,7 +35,8 @@ class Tokens:
         self._with_spaces = Ragged(np.fromiter(map(len, arrays), np.intp, len(arrays)))
         self._kept = (table[:, 0] == 0).nonzero()[0]
         self._columns = dict(zip(wanted[1:], table.T[1:].take(self._kept, axis=1)))
-        self.by_doc = Ragged(np.diff(self._kept.searchsorted(self._with_spaces.offsets)))
+        bounds = self._kept.searchsorted(self._with_spaces.offsets)
+        self.by_doc = Ragged(bounds[1:] - bounds[:-1])
         self._derived: dict[object, Any] = {}
 
     def __len__(self) -> int:

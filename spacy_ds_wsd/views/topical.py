@@ -31,12 +31,11 @@ class Topical(View):
 
     def __call__(self, contexts: Contexts) -> Features:
         targets, _, keys = self._occurrences(contexts)
-        pairs = targets.astype(np.uint64) << 32 | keys
+        pairs = targets << 32 | keys
         pairs.sort()
-        first = np.ones(len(pairs), dtype=bool)
-        first[1:] = pairs[1:] != pairs[:-1]
-        sizes = np.bincount(targets[first], minlength=len(contexts))
-        return Features(Ragged(sizes), pairs[first].astype(np.uint32))
+        pairs = np.concatenate([pairs[:1], pairs[1:].compress(pairs[1:] != pairs[:-1])])
+        sizes = np.bincount(pairs >> 32, minlength=len(contexts))
+        return Features(Ragged(sizes), pairs.astype(np.uint32))
 
     def describe(self, contexts: Contexts) -> dict[int, str]:
         _, places, keys = self._occurrences(contexts)
@@ -46,16 +45,17 @@ class Topical(View):
         """The target, position and key of each word in a window, in the order of the targets."""
         tokens = contexts.tokens
         first, last = contexts.bounds
-        lows = np.stack([np.maximum(contexts.starts - self.window, first), contexts.ends], axis=1)
-        highs = np.stack([contexts.starts, np.minimum(contexts.ends + self.window, last)], axis=1)
+        starts, ends = contexts.starts, contexts.ends
+        low, high = np.maximum(starts - self.window, first), np.minimum(ends + self.window, last)
         values = tokens.column(self.attr)
         wanted = values != 0
         if self.content_only:
             wanted &= (tokens.column(IS_STOP) | tokens.column(IS_PUNCT)) == 0
         candidates = wanted.nonzero()[0]
-        lows, highs = candidates.searchsorted(lows.ravel()), candidates.searchsorted(highs.ravel())
-        sides = Ragged(highs - lows)
-        places = candidates.take(sides.ranges(lows))
+        # Each target's left side and then its right, as a run of the candidates.
+        edges = candidates.searchsorted(np.array([low, starts, ends, high]).T.ravel())
+        sides = Ragged(edges[1::2] - edges[::2])
+        places = candidates.take(sides.ranges(edges[::2]))
         salt = np.uint64(self.attr + (self.window << 16))
         return sides.rows >> 1, places, hash_keys(values.take(places) + salt)
 

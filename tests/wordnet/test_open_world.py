@@ -162,9 +162,11 @@ def test_words_that_look_like_those_keep_their_senses(english, text, lemma):
 @pytest.mark.parametrize("text", ["I can't imagine why it doesn't work.", "We've won, ain't we?"])
 def test_either_apostrophe_gives_the_same_targets(blank, text):
     straight, curly = (blank(text.replace("'", mark)) for mark in "'’")
-    assert [one.text for one in curly.spans["senses"]] == [
-        one.text for one in straight.spans["senses"]
-    ] != []
+    assert (
+        [one.text for one in curly.spans["senses"]]
+        == [one.text for one in straight.spans["senses"]]
+        != []
+    )
 
 
 @pytest.mark.parametrize("pipeline", ["blank", "accurate"])
