@@ -31,7 +31,7 @@ def main(language: str, folder: Path = Path("../shared/multilingual"), rounds: i
     def tagging(texts: list[str]) -> Callable[[], object]:
         # Each round meets its words for the first time.
         model.finder._seen.clear()
-        model.finder._reader._rows.clear()
+        model.finder._reader._known.clear()
         network.running_text._shares.cache_clear()
         return lambda: deque(nlp.pipe(texts), maxlen=0)
 

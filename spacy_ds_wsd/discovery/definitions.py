@@ -13,12 +13,22 @@ from ..lexicon.long_forms import LINKS, spells
 from .excerpts import sentence_around
 
 _BRACKETS = re.compile(r"[(（]([^()（）]{2,120})[)）]")
+# What may stand in the bracket before the short form, and before the long one.
+_CALLED = (
+    r"(?:(?:\w+ ){0,2}(?:abbreviated|shortened|known|referred|called|hereafter|hereinafter)"
+    r"(?: to)?(?: as)?\s+|or\s+)?(?:the\s+)?"
+)
+_STANDS_FOR = re.compile(
+    r"(?i)^\W*(?:(?:\w+ ){0,2}(?:short|stands|standing|acronym|abbreviation) (?:for|of)\s+|for\s+)?"
+    r"\W*(?:(?:the|an?)\s+)?"
+)
 _SHORT = re.compile(
-    r"""(?:(?:\w+ )?abbreviated(?: as| to)?\s+|or\s+|the\s+)?["“']?([^\W_][\w&./-]{1,11})["”']?"""
-    r"(?:\s*[,;:—].*|\s+for short|\s+\d{4})?",
+    rf"""{_CALLED}["“']?([^\W_][\w&./-]{{1,11}})["”']?"""
+    r"(?:\s*[,;:—].*|\s+(?:or|/)\s.*|\s+for short|\s+\d{4})?",
     re.DOTALL,
 )
 _LAST_WORD = re.compile(r"""(?<![\w&./-])([^\W_][\w&./-]{1,11})["”']?\s*$""")
+_CLAUSE_END = re.compile(r"[,;]\s|\s(?:and )?also known\s")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 # A long form does not reach back over these.
 _BREAK = re.compile(r"[()\[\]:;=!?]|(?<=\w\w)\.\s")
@@ -44,9 +54,7 @@ def defined_in(text: str) -> Iterator[Definition]:
         if short and (long := _long_form(short[1], _BREAK.split(before)[-1])):
             yield Definition(short[1], long, bracket.end())
         elif short := _LAST_WORD.search(before[-20:]):
-            clause = re.sub(
-                r"(?i)^(the|an?|for)\s+", "", re.split(r"[,;]\s", inside)[0].strip("\"“”' ")
-            )
+            clause = _CLAUSE_END.split(_STANDS_FOR.sub("", inside))[0].strip("\"“”' ")
             wordy = " " in clause or len(short[1]) > 2  # two letters fit one word by chance
             if wordy and clause and _long_form(short[1], clause) == " ".join(clause.split()):
                 yield Definition(short[1], " ".join(clause.split()), bracket.end())
@@ -56,12 +64,17 @@ def _long_form(short: str, text: str) -> str:
     """The shortest end of the text that spells it."""
     if not any(map(str.isupper, short[1:])) or _NO_ABBREVIATION.fullmatch(short):
         return ""
+    if repeats := re.fullmatch(r"(\D*)([A-Z])([2-4])(\D*)", short):  # as in W3C
+        spelt_out = repeats[1] + repeats[2] * int(repeats[3]) + repeats[4]
+        if long := _long_form(spelt_out, text):
+            return long
     letters = "".join(
         filter(str.isalnum, re.sub(r"(?<=[A-Z])s$|(?<=[A-Z]{3})\d$", "", short))
     ).lower()
     text = re.sub(r"['’]s$", "", text.rstrip(" \n\t\"“”'’,"))
     found = list(_WORD.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
-    words = [word[0].lower() for word in found]
+    # An X stands for "ex", as in XML.
+    words = [re.sub("^ex", "ex" if "e" in letters else "x", word[0].lower()) for word in found]
     firsts = [at for at in reversed(range(len(words))) if words[at][0] == letters[0]]
     for fits in (_are_initials, spells, _holds):
         for at in firsts:

@@ -14,8 +14,10 @@ from spacy.attrs import LEMMA, ORTH, SPACY
 from spacy.strings import get_string_id
 
 from ..evidence.arrays import Bools, Ints
+from ..evidence.ragged import Ragged
 from ..views.features import GOLDEN_64
 from ..views.tokens import Tokens
+from ..views.word_table import WordTable
 from .atoms import Atom
 
 ATTRS = (ORTH, SPACY)
@@ -31,10 +33,9 @@ _NO_WORD = Atom("", "", 0, 0, False, False), ()
 class Flag(IntFlag):
     OPENS = 1  # a match may start here
     CLOSES = 2  # one may end here
-    FIRST = 4  # of its token
-    HYPHEN = 8
-    LETTERS = 16  # or digits
-    CODE = 32  # its token is like a file's name or an identifier
+    HYPHEN = 4
+    LETTERS = 8  # or digits
+    CODE = 16  # its token is like a file's name or an identifier
 
 
 class Words(NamedTuple):
@@ -65,48 +66,29 @@ class WordReader:
 
     def __init__(self, read: Read, alternatives: int, is_known: Callable[[int], bool]) -> None:
         self.read, self.alternatives, self.is_known = read, alternatives, is_known
-        self._rows: dict[int, bytes] = {}
+        self._known = WordTable(3 + alternatives, np.uint64, CACHED_TOKENS)
 
     def __call__(self, tokens: Tokens) -> Words:
-        table = np.frombuffer(self._packed(tokens), np.uint64).reshape(-1, 3 + self.alternatives)
-        flags = table[:, 0].astype(np.uint8)
-        if len(table) == len(tokens):
-            starts = np.arange(len(table))
-        else:
-            starts = (flags & Flag.FIRST.value != 0).cumsum() - 1
-        words = Words(table, flags, starts, starts + 1)
+        kinds, with_lemmas = tokens.column(ORTH), self.alternatives > 1
+        table, rows, sizes = self._known(
+            kinds ^ tokens.column(LEMMA) * GOLDEN_64 if with_lemmas else kinds,
+            lambda at: self._table(tokens.text(at), tokens.text(at, LEMMA) if with_lemmas else ""),
+        )
+        starts: Ints = np.arange(len(tokens))
+        if np.count_nonzero(sizes - 1):
+            layout = Ragged(sizes)
+            starts, rows = layout.rows, layout.ranges(rows)
+        table = table.take(rows, axis=0)
+        words = Words(table, table[:, 0].astype(np.uint8), starts, starts + 1)
         hyphens = words.have(Flag.HYPHEN)[1:-1].nonzero()[0] + 1
         return self._without_hyphens(tokens, words, hyphens) if len(hyphens) else words
-
-    def _packed(self, tokens: Tokens) -> bytes:
-        """The rows of each kind of token are made once."""
-        if len(self._rows) > CACHED_TOKENS:
-            self._rows = {}
-        rows, kinds = self._rows, tokens.column(ORTH)
-        with_lemmas = self.alternatives > 1
-        listed = (kinds ^ tokens.column(LEMMA) * GOLDEN_64 if with_lemmas else kinds).tolist()
-        try:
-            return b"".join(map(rows.__getitem__, listed))
-        except KeyError:
-            for at, kind in enumerate(listed):
-                if kind not in rows:
-                    lemma = tokens.text(at, LEMMA) if with_lemmas else ""
-                    rows[kind] = self._table(tokens.text(at), lemma).tobytes()
-            return b"".join(map(rows.__getitem__, listed))
 
     def _table(self, text: str, lemma: str) -> Ints:
         rows: list[list[int]] = []
         words = self.read(text[:-1] + "-" if text.endswith(SOFT_HYPHEN) else text, lemma)
         code = bool(_CODE.search(text))
         for atom, spellings in words or [_NO_WORD]:
-            holds = (
-                atom.opens,
-                atom.closes,
-                not rows,
-                atom.word == "-",
-                atom.word[:1].isalnum(),
-                code,
-            )
+            holds = atom.opens, atom.closes, atom.word == "-", atom.word[:1].isalnum(), code
             flags = sum(1 << bit for bit, one in enumerate(holds) if one)
             ids = [*map(get_string_id, spellings), *[0] * self.alternatives][: self.alternatives]
             rows.append([flags, atom.start, atom.end % len(text or " "), *ids])

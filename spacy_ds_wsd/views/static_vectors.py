@@ -16,6 +16,7 @@ from ..evidence.arrays import Floats, Ints
 from .contexts import Contexts, Encoder
 from .tokens import Tokens
 from .word_pieces import pieces_of, plain_words
+from .word_table import Found, WordTable
 
 FOLDER = Path(__file__).parent.parent / "data" / "english"
 WORDS, ARRAYS = FOLDER / "words.txt.gz", FOLDER / "vectors.safetensors.gz"
@@ -42,7 +43,7 @@ class Vocabulary:
         self.rows = dict(zip(self.words, range(len(self.words))))
         arrays = load(gzip.decompress(ARRAYS.read_bytes()))
         self.vectors, self.scales = arrays["vectors"], arrays["scales"].astype(np.float32)
-        self._by_token: dict[int, bytes] = {}
+        self._known = WordTable(self.vectors.shape[1], np.float32, CACHED_TOKENS)
 
     def is_everyday(self, term: str) -> bool:
         """Whether it is no abbreviation, and common enough to be one of BERT's own pieces."""
@@ -55,22 +56,20 @@ class Vocabulary:
 
     def of_tokens(self, tokens: Tokens, positions: Ints) -> Floats:
         """Of shape (positions, width). The values are whole, so they add up alike in any batch."""
-        known, words = self._by_token, tokens.column(LOWER)[positions].tolist()
-        if len(known) > CACHED_TOKENS:
-            known = self._by_token = {}
-        if set(words).difference(known):
-            for position, word in zip(positions.tolist(), words):
-                if word not in known:
-                    known[word] = self._of_text(tokens.text(position, LOWER)).tobytes()
-        flat = np.frombuffer(b"".join(map(known.__getitem__, words)), dtype=np.int16)
-        return flat.reshape(len(words), self.vectors.shape[1]).astype(np.float32)
+        table, rows, _ = self.look_up(tokens, positions)
+        return table.take(rows, axis=0)
 
-    def _of_text(self, text: str) -> Ints:
+    def look_up(self, tokens: Tokens, positions: Ints) -> Found:
+        """The same, as rows of a table."""
+        words = tokens.column(LOWER).take(positions)
+        return self._known(words, lambda at: self._of_text(tokens.text(positions[at], LOWER))[None])
+
+    def _of_text(self, text: str) -> Floats:
         total = np.zeros(self.vectors.shape[1], dtype=np.float32)
         for word in plain_words(text[:100]):
             if rows := pieces_of(word, self.rows):
                 total += self.scales[rows] @ self.vectors[rows] / len(rows) ** 0.5
-        return np.rint(PRECISION * total).astype(np.int16)
+        return np.rint(PRECISION * total)
 
 
 @cache
@@ -83,7 +82,9 @@ class StaticVectors(Encoder):
     """The target's vector is the sum of the near words', and its sentence's that of the far."""
 
     def __call__(self, contexts: Contexts) -> Floats:
-        starts = range(0, max(len(contexts), 1), CHUNK)
+        if len(contexts) <= CHUNK:
+            return _sums(contexts, slice(None))
+        starts = range(0, len(contexts), CHUNK)
         return np.concatenate([_sums(contexts, slice(at, at + CHUNK)) for at in starts])
 
 
@@ -97,17 +98,13 @@ def _sums(contexts: Contexts, rows: slice) -> Floats:
         return (own & _COUNTED[:, columns]).astype(np.float32) @ vectors
     from scipy.sparse import csr_array
 
-    # Each distinct word's vector is fetched once.
     inside = places >= 0
-    _, firsts, inverse = np.unique(
-        contexts.tokens.column(LOWER)[places[inside]], return_index=True, return_inverse=True
-    )
-    vectors = vocabulary().of_tokens(contexts.tokens, places[inside][firsts])
+    table, found, _ = vocabulary().look_up(contexts.tokens, places[inside])
     words = np.zeros(places.shape, dtype=np.int32)
-    words[inside] = inverse
+    words[inside] = found
     counted = inside[:, None] & _COUNTED  # (targets, 2, steps)
     columns = np.broadcast_to(words[:, None], counted.shape)[counted]
-    offsets = np.append(0, counted.sum(axis=2).cumsum())
+    offsets = np.append(0, counted.sum(axis=2).cumsum()).astype(np.int32)
     windows = np.ones(len(columns), dtype=np.float32), columns, offsets
-    sums = csr_array(windows, shape=(2 * len(places), len(firsts))) @ vectors
-    return sums.reshape(len(places), 2, vectors.shape[1])
+    sums = csr_array(windows, shape=(2 * len(places), len(table))) @ table
+    return sums.reshape(len(places), 2, table.shape[1])

@@ -68,6 +68,11 @@ def corpus(tmp_path):
         ("It tests theory of\nmind (ToM).", [("ToM", "theory of mind")]),
         ("She flew to Lyon (France) by night (UTC).", []),
         ("It is very important (VI), as shown (see below).", []),
+        ("a pull request (often shortened to PR)", [("PR", "pull request")]),
+        ("a merge request (MR or patch)", [("MR", "merge request")]),
+        ('the CLI (short for "command line interface")', [("CLI", "command line interface")]),
+        ("an extensible data format (XDF)", [("XDF", "extensible data format")]),
+        ("the World Wide Widget Council (W3C)", [("W3C", "World Wide Widget Council")]),
     ],
 )
 def test_definitions_of_abbreviations(text, expected):
