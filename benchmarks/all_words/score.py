@@ -9,6 +9,7 @@ from spacy_ds_wsd.corpora.records import Record
 from spacy_ds_wsd.evaluation.grading import MOST_FREQUENT, Grade
 from spacy_ds_wsd.evaluation.metrics import grouped, scores
 from spacy_ds_wsd.evaluation.protocols import evaluate
+from spacy_ds_wsd.loading import component_of
 from spacy_ds_wsd.report.scores import percent, print_table
 
 from ..common import run, save_metrics, wsd_eval
@@ -46,8 +47,11 @@ def breakdown(grades: Sequence[Grade], records: Sequence[Record]) -> dict[str, l
 def main(folder: Path, model: str = "fast", test_set: str = "ALL", raw: bool = True) -> None:
     """A missed target counts as wrong, so with given targets accuracy equals F1."""
     records = wsd_eval(folder, test_set)
-    grades = evaluate(open_model(model), records)
+    grades = evaluate(nlp := open_model(model), records)
     groups = {test_set: grades, **breakdown(grades, records)}
+    # A key file names the best of WordNet's own senses where a present-day one wins.
+    name_of = component_of(nlp).models[0].finder.sense_name
+    groups["as a key file"] = [replace(one, sense=name_of(one.key or "")) for one in grades]
     for base in BASES if raw else ():
         nlp = open_model(model, base)
         for name, case in CASES.items():

@@ -15,7 +15,7 @@ from .excerpts import sentence_around
 _BRACKETS = re.compile(r"[(（]([^()（）]{2,120})[)）]")
 # What may stand in the bracket before the short form, and before the long one.
 _CALLED = (
-    r"(?:(?:\w+ ){0,2}(?:abbreviated|shortened|known|referred|called|hereafter|hereinafter)"
+    r"(?:(?:\w+ ){0,2}(?:abbr\.|abbreviated|shortened|known|referred|called|now|here(?:in)?after)"
     r"(?: to)?(?: as)?\s+|or\s+)?(?:the\s+)?"
 )
 _STANDS_FOR = re.compile(
@@ -23,7 +23,7 @@ _STANDS_FOR = re.compile(
     r"\W*(?:(?:the|an?)\s+)?"
 )
 _SHORT = re.compile(
-    rf"""{_CALLED}["“']?([^\W_][\w&./-]{{1,11}})["”']?"""
+    rf"""{_CALLED}["“']?([^\W_][\w&./-]{{1,11}})(?:['’]s)?["”']?"""
     r"(?:\s*[,;:—].*|\s+(?:or|/)\s.*|\s+for short|\s+\d{4})?",
     re.DOTALL,
 )
@@ -49,15 +49,31 @@ class Definition(NamedTuple):
 
 def defined_in(text: str) -> Iterator[Definition]:
     for bracket in _BRACKETS.finditer(text):
-        before, inside = text[max(bracket.start() - REACH, 0) : bracket.start()], bracket[1].strip()
-        short = _SHORT.fullmatch(inside)
-        if short and (long := _long_form(short[1], _BREAK.split(before)[-1])):
-            yield Definition(short[1], long, bracket.end())
-        elif short := _LAST_WORD.search(before[-20:]):
-            clause = _CLAUSE_END.split(_STANDS_FOR.sub("", inside))[0].strip("\"“”' ")
-            wordy = " " in clause or len(short[1]) > 2  # two letters fit one word by chance
-            if wordy and clause and _long_form(short[1], clause) == " ".join(clause.split()):
-                yield Definition(short[1], " ".join(clause.split()), bracket.end())
+        before = text[max(bracket.start() - REACH, 0) : bracket.start()].rstrip()
+        if pair := _short_inside(before, bracket[1].strip()) or _long_inside(
+            before, bracket[1].strip()
+        ):
+            yield Definition(*pair, bracket.end())
+
+
+def _short_inside(before: str, inside: str) -> tuple[str, str] | None:
+    # Both may end in the same word: "Open Systems Interconnection model (OSI model)".
+    (head, _, last), (rest, _, final) = inside.rpartition(" "), before.rpartition(" ")
+    if head and "," not in head and last.lower() == final.lower():
+        before, inside = rest, head
+    short = _SHORT.fullmatch(inside)
+    long = short and _long_form(short[1], _BREAK.split(before)[-1])
+    return (short[1], long) if short and long else None
+
+
+def _long_inside(before: str, inside: str) -> tuple[str, str] | None:
+    if not (short := _LAST_WORD.search(before[-20:])):
+        return None
+    clause = " ".join(_CLAUSE_END.split(_STANDS_FOR.sub("", inside))[0].strip("\"“”' ").split())
+    wordy = " " in clause or len(short[1]) > 2  # two letters fit one word by chance
+    return (
+        (short[1], clause) if wordy and clause and _long_form(short[1], clause) == clause else None
+    )
 
 
 def _long_form(short: str, text: str) -> str:

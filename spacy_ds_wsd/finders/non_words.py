@@ -11,7 +11,7 @@ from ..views.word_sets import WordSet
 
 _TO, _USED, _HYPHEN = (np.uint64(get_string_id(word)) for word in ("to", "used", "-"))
 _PREFIXES = WordSet("anti bi co de ex inter mid multi non post pre pro re semi sub un")
-_LOOK_ALIKES = WordSet("ah am er ha me oh ur us wow ya")
+_LOOK_ALIKES = WordSet("ah am er ha me oh regarding ur us wow ya")
 _AUXILIARIES = WordSet("be have do get go")
 _SUBJECTS = WordSet("i you he she it we they who there never")
 # Before "to" and a verb, these only give a tense or an obligation.
@@ -32,7 +32,7 @@ def fragments(tokens: Tokens) -> Bools:
 
 
 def look_alikes(tokens: Tokens) -> Bools:
-    """Pronouns and interjections that WordNet has only as other words: "oh" is not Ohio."""
+    """Function words and interjections that WordNet has as other words: "oh" is not Ohio."""
     small = (tokens.column(IS_UPPER) == 0) | tokens.derived(Casing.of).caseless
     return small & _LOOK_ALIKES.holds(tokens.column(LOWER))
 

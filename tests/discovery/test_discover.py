@@ -69,6 +69,8 @@ def corpus(tmp_path):
         ("She flew to Lyon (France) by night (UTC).", []),
         ("It is very important (VI), as shown (see below).", []),
         ("a pull request (often shortened to PR)", [("PR", "pull request")]),
+        ("the open data model (OD model)", [("OD", "open data")]),
+        ("by Acme Data, Inc. (ADI)", [("ADI", "Acme Data, Inc.")]),
         ("a merge request (MR or patch)", [("MR", "merge request")]),
         ('the CLI (short for "command line interface")', [("CLI", "command line interface")]),
         ("an extensible data format (XDF)", [("XDF", "extensible data format")]),
