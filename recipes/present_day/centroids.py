@@ -13,8 +13,11 @@ import numpy as np
 import spacy
 from scipy.special import logsumexp, softmax
 
+from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.evidence.arrays import Floats
 from spacy_ds_wsd.evidence.ragged import Ragged
+from spacy_ds_wsd.lexicon.database import WordNet
+from spacy_ds_wsd.lexicon.keys import split_entry
 from spacy_ds_wsd.model.model import Model
 from spacy_ds_wsd.predictors.vectors import SenseVectors
 from spacy_ds_wsd.views.contexts import Contexts
@@ -31,6 +34,7 @@ TERMS = (
     "rival",  # the score of the WordNet senses that the examples would otherwise get
     "gap",  # how much better those suit the examples than the usual context
     "level",  # how well they suit the usual context
+    "count",  # the log of the word's labels in SemCor: a common word seldom has a new sense
     *USES,
 )
 # How much the frequencies of WordNet's senses count beside a network's scores.
@@ -51,6 +55,11 @@ def written_examples() -> dict[str, list[Example]]:
                 example = "".join(found.groups()[1:]), len(found[2]), len(found[2] + found[3])
                 examples[part].append(example)
     return examples
+
+
+@cache
+def wordnet() -> WordNet:
+    return WordNet(open_corpus(fetch_corpus("wordnet")))
 
 
 def background(senses: Sequence[WrittenSense]) -> list[Example]:
@@ -101,8 +110,10 @@ def terms_of(
         vectors = network.vectors[network.rows[listed]] * network.scales
         prior = PRIOR_WEIGHT * ensemble.arrays["sources/frequency/scores"][listed]
         usual = next(parts)
+        count = sum(one.count for one in wordnet().senses.get(split_entry(entry), ()))
         for sense, examples in zip(senses, parts):
             terms[sense] = table = _centroid_terms(sense, examples, usual)
+            table[1 + TERMS.index("count"), -1] = np.log1p(count)
             if sense.listed:
                 table[0, :-1] = vectors[inventory.senses[listed].index(sense.synset)]
             elif len(vectors):

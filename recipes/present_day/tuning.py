@@ -23,7 +23,6 @@ from spacy_ds_wsd.corpora.nltk_data import fetch_corpus, open_corpus
 from spacy_ds_wsd.evidence.arrays import Bools, Floats
 from spacy_ds_wsd.evidence.ragged import Ragged
 from spacy_ds_wsd.finders.base import Finder
-from spacy_ds_wsd.lexicon.database import WordNet
 from spacy_ds_wsd.lexicon.keys import split_key
 from spacy_ds_wsd.pipeline.bundled import bundled_model, wordnet_model
 from spacy_ds_wsd.sources.wordnet.frequency import Fields
@@ -31,7 +30,7 @@ from spacy_ds_wsd.sources.wordnet.frequency import Fields
 from ..english.semcor import read_semcor
 from ..english.texts import split_semcor
 from .build import NETWORKS, WEIGHTS, boost_of, by_entry, kind_of
-from .centroids import TERMS, contexts_of, terms_of
+from .centroids import TERMS, contexts_of, terms_of, wordnet
 from .lexicon_files import WrittenSense, read_senses
 from .real_text import labelled_texts
 
@@ -44,7 +43,7 @@ SENTENCE_COUNT = 0.4
 
 def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
     """Labelled alike: a sense's last example, and one of WordNet's for the same word."""
-    wordnet, labels = WordNet(open_corpus(fetch_corpus("wordnet"))), []
+    database, labels = wordnet(), []
     for sense in random.Random(0).sample(
         [one for one in senses if not one.listed], len(senses) // 2
     ):
@@ -52,7 +51,7 @@ def sentences(senses: Sequence[WrittenSense]) -> list[dict[str, Any]]:
         others = [
             ((text, *found.span()), synset.name)
             for synset in (
-                wordnet.synsets[one.synset] for one in wordnet.senses.get((lemma, sense.part), ())
+                database.synsets[one.synset] for one in database.senses.get((lemma, sense.part), ())
             )
             for text in synset.examples
             if (found := word.search(text))

@@ -10,7 +10,9 @@ from ..views.tokens import Tokens
 from ..views.word_sets import WordSet
 
 _TO, _USED, _HYPHEN = (np.uint64(get_string_id(word)) for word in ("to", "used", "-"))
-_PREFIXES = WordSet("anti bi co de ex inter mid multi non post pre pro re semi sub un")
+_PREFIXES = WordSet(
+    "anti bi bio co de ex inter meta mid multi non post pre pro re semi sub trans un"
+)
 _LOOK_ALIKES = WordSet("ah am er ha me oh regarding ur us wow ya")
 _AUXILIARIES = WordSet("be have do get go")
 _SUBJECTS = WordSet("i you he she it we they who there never")

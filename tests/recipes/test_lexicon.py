@@ -1,5 +1,8 @@
 """The present-day lexicon's text files, and what the package ships of them."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -28,10 +31,19 @@ def test_the_package_has_what_the_files_say(monkeypatch):
     assert [[list(x) if isinstance(x, tuple) else x for x in one] for one in built_words] == words
     assert built.keys() == arrays.keys()
     for name, array in arrays.items():
-        if array.dtype.kind == "f":
-            np.testing.assert_allclose(built[name], array, atol=0.01, err_msg=f"{name}: {stale}")
+        if array.dtype.kind == "f" or name.endswith("by_word"):
+            # Another processor may round a quantised weight the other way.
+            step = 0.01 if array.dtype.kind == "f" else 1
+            np.testing.assert_allclose(built[name], array, atol=step, err_msg=f"{name}: {stale}")
         else:
             np.testing.assert_array_equal(built[name], array, f"{name}: {stale}")
+
+
+@pytest.mark.parametrize("name", ["real-text", "present-day"])
+def test_labels_name_only_senses_that_the_lexicon_has(name):
+    lines = (Path(__file__).parents[2] / "benchmarks" / "all_words" / f"{name}.jsonl").read_text()
+    named = {one for line in lines.splitlines() for one in json.loads(line).get("present_day", ())}
+    assert named and named <= {f"{one.entry[:-2]}:{one.synset}" for one in read_senses()}
 
 
 def test_a_sense_is_read_with_its_field_and_offsets(tmp_path):

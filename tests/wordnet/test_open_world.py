@@ -41,6 +41,7 @@ def test_a_present_day_sense_is_a_kind_of_a_synset(request, pipeline):
     )
     assert found.definition.startswith("remote servers")
     assert is_a(cloud, NETWORK) > 0.5 and is_a(cloud, "entity.n.01") > 0.9
+    assert meaning(token_in(nlp, "How brave this [man] was!"), definition=False).exact
     everyday = token_in(nlp, "Rain fell from a grey [cloud] in the sky.")
     assert everyday._.sense == "cloud.n.02" and meaning(everyday, definition=False).exact
 
