@@ -184,7 +184,7 @@ def test_doubt_about_the_part_of_speech_has_its_evidence(blank):
     assert any("they" in clue.lower() for clue, _ in told.candidate_clues)
 
 
-KNOWN_MISSES = "lie about their height", "unit tests", "shell script", "Logging"
+KNOWN_MISS = "Logging has stripped"
 
 
 def missed_cases(nlp, shared, wanted):
@@ -199,10 +199,9 @@ def missed_cases(nlp, shared, wanted):
 
 
 def test_open_world_cases(blank, shared):
-    assert not [*missed_cases(blank, shared, lambda text: all(k not in text for k in KNOWN_MISSES))]
+    assert not [*missed_cases(blank, shared, lambda text: KNOWN_MISS not in text)]
 
 
 @pytest.mark.xfail(strict=True, raises=AssertionError, reason="a known miss without a tagger")
-@pytest.mark.parametrize("words", KNOWN_MISSES)
-def test_open_world_misses(blank, shared, words):
-    assert not [*missed_cases(blank, shared, lambda text: words in text)]
+def test_an_open_world_miss(blank, shared):
+    assert not [*missed_cases(blank, shared, lambda text: KNOWN_MISS in text)]
