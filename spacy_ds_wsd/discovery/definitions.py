@@ -12,7 +12,9 @@ from typing import NamedTuple
 from ..lexicon.long_forms import LINKS, spells
 from .excerpts import sentence_around
 
-_BRACKETS = re.compile(r"[(（]([^()（）]{2,120})[)）]")
+_BRACKETS = re.compile(r"[(（]([^()（）]{2,120})[)）]|(?<= )\[(\w{2,12})](?![(\[])")
+_EMPHASIS = re.compile(r"(?<!\w)[*_`]+(?=\w)|(?<=[^\W_])[*_`]+(?!\w)")
+_DIGITS = dict(zip(("one", "two", "three", "four", "five"), "12345"))
 # What may stand in the bracket before the short form, and before the long one.
 _CALLED = (
     r"(?:(?:\w+ ){0,2}(?:abbr\.|abbreviated|shortened|known|referred|called|now|here(?:in)?after)"
@@ -49,10 +51,9 @@ class Definition(NamedTuple):
 
 def defined_in(text: str) -> Iterator[Definition]:
     for bracket in _BRACKETS.finditer(text):
-        before = text[max(bracket.start() - REACH, 0) : bracket.start()].rstrip()
-        if pair := _short_inside(before, bracket[1].strip()) or _long_inside(
-            before, bracket[1].strip()
-        ):
+        parts = text[max(bracket.start() - REACH, 0) : bracket.start()], bracket[1] or bracket[2]
+        before, inside = (_EMPHASIS.sub("", part).strip() for part in parts)
+        if pair := _short_inside(before, inside) or _long_inside(before, inside):
             yield Definition(*pair, bracket.end())
 
 
@@ -91,6 +92,7 @@ def _long_form(short: str, text: str) -> str:
     found = list(_WORD.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
     # An X stands for "ex", as in XML.
     words = [re.sub("^ex", "ex" if "e" in letters else "x", word[0].lower()) for word in found]
+    words = [_DIGITS[one] if _DIGITS.get(one, " ") in letters else one for one in words]
     firsts = [at for at in reversed(range(len(words))) if words[at][0] == letters[0]]
     for fits in (_are_initials, spells, _holds):
         for at in firsts:
@@ -164,7 +166,7 @@ class Abbreviations:
             form.spellings[long] += 1
             uses = [
                 one.span()
-                for one in re.finditer(rf"{re.escape(short)}(?=s?\b)", text)
+                for one in re.finditer(rf"{re.escape(short)}(?=s?(?!\w))", text)
                 if not text[one.start() - 1 : one.start()].isalnum()
             ]
             form.uses += len(uses)

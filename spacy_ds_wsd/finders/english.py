@@ -36,7 +36,7 @@ from .classifier import fitted_arrays
 from .expressions import ADJECTIVE, NOUN, VERB, ExpressionGuesser
 from .matcher import first_come
 from .names import NameGuesser
-from .non_words import fragments, in_code, look_alikes, semi_modals
+from .non_words import continue_compounds, fragments, in_code, look_alikes, semi_modals
 from .particles import split_verbs
 from .spellings import Kind, Spellings
 from .tagged_classes import CLASS_OF_POS, tagged_classes
@@ -240,6 +240,7 @@ class EnglishFinder(Finder):
         if np.count_nonzero(taken):
             before = np.append(0, taken.cumsum())
             spans = spans.compress(before[spans[0]] == before[spans[1]], axis=1)
+        spans = spans.compress(~continue_compounds(tokens, spans[0]), axis=1)
         doubts: Floats = np.zeros(0)
         nouns = alone & (best == NOUN)
         if spans.size:

@@ -76,7 +76,7 @@ _INSIDE = 1
 _ARTICLES = WordSet("the a an his her its their our this that")
 _HONORIFICS = WordSet(
     "mr mr. mrs mrs. dr dr. professor president senator governor mayor minister chancellor "
-    "secretary chairman ambassador congressman representative justice judge pope"
+    "secretary chairman ambassador congressman representative justice judge pope ceo cfo cto"
 )
 
 

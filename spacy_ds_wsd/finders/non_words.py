@@ -9,11 +9,13 @@ from ..views.casing import Casing
 from ..views.tokens import Tokens
 from ..views.word_sets import WordSet
 
-_TO, _USED, _HYPHEN = (np.uint64(get_string_id(word)) for word in ("to", "used", "-"))
-_PREFIXES = WordSet(
-    "anti bi bio co de ex inter meta mid multi non post pre pro re semi sub trans un"
+_TO, _USED, _GOING, _HYPHEN = map(np.uint64, map(get_string_id, ("to", "used", "going", "-")))
+_PREFIX_LIST = "anti bi bio co de ex inter meta mid multi non post pre pro re semi sub trans un"
+_PREFIXES = WordSet(_PREFIX_LIST)
+_LOOK_ALIKES = WordSet(
+    f"ah am er ha me oh regarding ur us wow ya {_PREFIX_LIST.replace(' ', '- ')}-"
 )
-_LOOK_ALIKES = WordSet("ah am er ha me oh regarding ur us wow ya")
+_PLACES = WordSet("bed church class college court jail market prison school sea town war")
 _AUXILIARIES = WordSet("be have do get go")
 _SUBJECTS = WordSet("i you he she it we they who there never")
 # Before "to" and a verb, these only give a tense or an obligation.
@@ -47,6 +49,16 @@ def in_code(tokens: Tokens, code: Bools) -> Bools:
     return (np.bincount(stretches, code) > 0).take(stretches)
 
 
+def continue_compounds(tokens: Tokens, positions: Ints) -> Bools:
+    """Whether each is like "end" in "high-end market", which begins no expression."""
+    words, hyphens, firsts = tokens.column(LOWER), positions - 1, np.maximum(positions - 2, 0)
+    if not np.count_nonzero(found := (words.take(hyphens) == _HYPHEN) & (positions > 1)):
+        return found
+    joined = _joined(tokens)
+    found &= joined.take(hyphens) & joined.take(firsts) & ~_PREFIXES.holds(words.take(firsts))
+    return found & ~tokens.derived(Casing.of).capital.take(positions)
+
+
 def semi_modals(tokens: Tokens, verbs: Floats) -> Ints:
     """The positions of words such as the first in "going to rain".
 
@@ -57,6 +69,7 @@ def semi_modals(tokens: Tokens, verbs: Floats) -> Ints:
     if not len(places := places[_SEMI_MODALS.holds(words.take(places))]):
         return places
     verb = (verbs.take(places + 2) > LEAST_VERB_CHANCE) | _AUXILIARIES.holds(words.take(places + 2))
+    verb &= (words.take(places) != _GOING) | ~_PLACES.holds(words.take(places + 2))
     # "A key is used to sign it" has the ordinary verb.
     habit = _SUBJECTS.holds(words.take(places - 1)) & (docs.take(places - 1) == docs.take(places))
     plain = (words.take(places) != _USED) | habit

@@ -14,6 +14,7 @@ ATTRS = (IS_ALPHA, IS_LOWER, IS_TITLE, IS_UPPER)
 MIN_TITLE_WORDS = 3
 
 _OPENERS = WordSet('. ! ? : " “ ‘ `` ` ( [ • * … ...')
+_BULLETS = WordSet("- – — + > #")
 # Title Case leaves these small.
 _MINOR = WordSet(
     "a an the and but or nor as at by for from in into of off on onto per to up via vs with s t"
@@ -42,6 +43,7 @@ class Casing:
         opens[:1] = True
         # A gap in the indices is a line break, or other whitespace that stands out.
         opens[1:] |= _OPENERS.holds(words[:-1]) | (tokens.indices[1:] - tokens.indices[:-1] != 1)
+        opens[1:] |= opens[:-1] & _BULLETS.holds(words[:-1])
         stretches = opens.cumsum()
         small = np.bincount(stretches, alpha & ~capital & ~_MINOR.holds(words))
         # A word in capitals counts twice: "CAR PLANT" is no name.

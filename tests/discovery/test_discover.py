@@ -71,6 +71,9 @@ def corpus(tmp_path):
         ("a pull request (often shortened to PR)", [("PR", "pull request")]),
         ("the open data model (OD model)", [("OD", "open data")]),
         ("by Acme Data, Inc. (ADI)", [("ADI", "Acme Data, Inc.")]),
+        ("Use **continuous integration** (`CI`) daily.", [("CI", "continuous integration")]),
+        ("a _virtual machine_ [VM] has a disk", [("VM", "virtual machine")]),
+        ("with two-factor authentication (2FA)", [("2FA", "two-factor authentication")]),
         ("a merge request (MR or patch)", [("MR", "merge request")]),
         ('the CLI (short for "command line interface")', [("CLI", "command line interface")]),
         ("an extensible data format (XDF)", [("XDF", "extensible data format")]),
@@ -79,6 +82,11 @@ def corpus(tmp_path):
 )
 def test_definitions_of_abbreviations(text, expected):
     assert [(one.short, one.long) for one in defined_in(text)] == expected
+
+
+def test_a_dotted_abbreviation_has_its_uses():
+    draft = discover(["The United States (U.S.) team won. The U.S. coach spoke."])
+    assert draft["U.S."]["senses"]["United States"]["count"] == 2
 
 
 def test_variants_are_merged_and_other_long_forms_are_senses(draft):

@@ -115,6 +115,10 @@ def test_an_expression_spans_a_line_break_but_no_blank_line(blank):
     assert explained(blank, "She paid by [credit]\n\ncard.").lemma == "credit.n"
 
 
+def test_going_to_a_place_is_no_auxiliary(english):
+    assert explained(english, "They are [going] to court.").lemma
+
+
 def test_a_name_may_open_a_sentence(english):
     name = explained(english, "[Apple] announced a new phone on Monday.")
     assert name.sense is None and "name" in name.reason
@@ -152,6 +156,10 @@ def test_grammar_code_and_initials_are_no_words(english, text, reason):
         ("Check the [input]/output log.", "input.n"),
         ("It is _[wrong]_ to lie.", "wrong.a"),
         ("Sales fell, [according] to the bank.", "according.a"),
+        ("They sell to the high-end [market].", "market.n"),
+        ("He met the ex-[prime] minister.", "prime_minister.n"),
+        ("- [Fix] the leak", "fix.v"),
+        ("The [CEO] resigned.", "ceo.n"),
         ("They flew to the [US] today.", "us.n"),
         ("They met [President] Okafor there.", "president.n"),
     ],
