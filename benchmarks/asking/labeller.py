@@ -44,10 +44,10 @@ def main(glossary: Path, right: float = 0.9, dev: bool = False) -> None:
 
     texts = list(dict.fromkeys(one.text for one in pool))
     advisor, _ = prepare(new_pipeline("blank:en"), map(Record, texts), terms=task.terms)
-    model, advice, figures = advisor.fit({}), advisor.untaught, {}
+    advice, figures = advisor.untaught, {}
     for size in (0, 200, 500, 2000):
         rows = list(islice(advisor.rank(advice, {}), size))
-        said = asked_labels(Consultant(simulated), model, advisor.pool, rows) if size else {}
+        said = asked_labels(Consultant(simulated), advice.model, advisor.pool, rows) if size else {}
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "labels.jsonl")
             write_suggestions(

@@ -1,5 +1,6 @@
 """A chat model as a function from questions to answers."""
 
+import functools
 import json
 import warnings
 from collections.abc import Iterator, Sequence
@@ -76,7 +77,7 @@ class ChatModel:
         if not requests:
             return
         with self.endpoint.client() as client:
-            self.usage.tokens += self.endpoint.check(client, _request(quiz()[0][:1]))
+            self.usage.tokens += self.endpoint.check(client, _probe())
             pool = ThreadPoolExecutor(self.concurrency)
             outages: list[str] = []
 
@@ -117,6 +118,12 @@ class ChatModel:
             usage.tokens += reply.tokens
             usage.unanswered[reply.fault or NOT_OFFERED] += choices.count(None)
         return [prompt.label_of(known[key], one) for key, one in zip(keys, questions)]
+
+
+@functools.cache
+def _probe() -> Request:
+    """A request that holds none of the user's text."""
+    return _request(quiz()[0][:1])
 
 
 def _request(questions: Sequence[Question]) -> Request:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 from typer import Option
 
 from ..errors import ConfigError
-from .options import say
+from .options import say, show_as_flags
 
 if TYPE_CHECKING:
     from ..pipeline.consulting import Consultant
@@ -51,11 +51,9 @@ def asks(command: Callable[..., None]) -> Callable[..., None]:
         return None
 
     keyword = inspect.Parameter.KEYWORD_ONLY
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "consultant"]
-    own += [
+    flags = [
         inspect.Parameter(name, keyword, default=None, annotation=Annotated[kind | None, option])
         for name, (kind, option) in _FLAGS.items()
     ]
-    with_flags.__signature__ = inspect.Signature(own)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {p.name: p.annotation for p in own}
+    show_as_flags(with_flags, "consultant", flags)
     return with_flags

@@ -74,6 +74,16 @@ _READ_FLAGS = {
 }
 
 
+def show_as_flags(
+    command: Callable[..., Any], parameter: str, flags: Iterable[inspect.Parameter]
+) -> None:
+    """Put the flags in place of one parameter, in the signature that Typer reads."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != parameter]
+    own += flags
+    command.__signature__ = inspect.Signature(own)  # type: ignore[attr-defined]
+    command.__annotations__ = {p.name: p.annotation for p in own}
+
+
 def _with_read_options(names: Iterable[str]) -> Callable[[Callable[..., T]], Callable[..., T]]:
     """Show a command's `options: ReadOptions` as one flag for each of these fields."""
     flags = [
@@ -92,9 +102,7 @@ def _with_read_options(names: Iterable[str]) -> Callable[[Callable[..., T]], Cal
             options = ReadOptions(**{flag.name: given.pop(flag.name) for flag in flags})
             return command(**given, options=options)
 
-        own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-        with_flags.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
-        with_flags.__annotations__ = {p.name: p.annotation for p in [*own, *flags]}
+        show_as_flags(with_flags, "options", flags)
         return with_flags
 
     return decorate

@@ -87,10 +87,11 @@ def suggest(
     terms = glossary(inventory, options, nlp.lang)
     texts, earlier = _read_inputs(file, labelled or (), options)
     advisor, labels = prepare(nlp, texts, earlier, terms, term or ())
-    assessment = advisor.assess(fitted := component_of(nlp).trained or advisor.fit(labels))
+    trained = component_of(nlp).trained
+    assessment = advisor.assess(trained) if trained else advisor.taught(labels)
     rows = list(islice(advisor.rank(assessment, labels), number))
     table = table if output_format is None else output_format is BatchFormat.csv
-    said = asked_labels(consultant, fitted, advisor.pool, rows) if consultant else {}
+    said = asked_labels(consultant, assessment.model, advisor.pool, rows) if consultant else {}
     name = consultant.name if consultant else ""
     if target:
         check_no_label_is_lost(target, advisor.pool, said, name)

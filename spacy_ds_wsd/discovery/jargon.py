@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 
 from spacy.attrs import IS_ALPHA, IS_STOP, LOWER, ORTH
 
+from ..finders.expressions import ADJECTIVE, NOUN
+from ..lexicon.keys import PARTS
 from ..lexicon.spelling import is_abbreviation
 from ..views.casing import Casing
 from ..views.static_vectors import vocabulary
@@ -18,7 +20,7 @@ from ..views.word_sets import WordSet
 from .survey import Survey
 
 LEAST_PASSAGES = 3
-NOUN, ADJECTIVE, UNKNOWN = 0, 2, 4
+UNKNOWN = len(PARTS)  # the part of speech of a word that has no sense
 CAPITAL_NOUNS = ("de", "lb")  # languages in which a capital is no sign of a name
 # By Zipf's law, the word of rank r has about ZIPF / r of general text.
 ZIPF, UNSEEN_RANK = 0.08, 100_000
@@ -98,9 +100,7 @@ def _candidates(survey: Survey) -> dict[tuple[str, ...], Candidate]:
                 one = found[(*map(str.lower, texts[:-1]), bases[-1])]
                 one.passages.add(passage)
                 one.uses += 1
-                one.novelty += (
-                    sum(novelties) / len(texts) if len(texts) == 1 else max(0.5, *novelties)
-                )
+                one.novelty += novelties[0] if len(texts) == 1 else max(0.5, *novelties)
                 one.determined += determined
                 one.titled += texts[-1].istitle() and not is_abbreviation(texts[-1])
                 one.whole += end == len(words) and parts[-1] != ADJECTIVE

@@ -139,7 +139,7 @@ class NameGuesser:
             "listing": self.listings.take(beside) * marked,
             "habit": self.habits.take(beside) * marked,
         }
-        bare = self._bare(tokens, starts) * opens
+        bare = self._bare(tokens, starts)
         seconds = capital & ~casing.opens
         seconds[1:] &= capital[:-1]
         return {
@@ -149,9 +149,9 @@ class NameGuesser:
             "inflected": self.spellings.kinds.take(rows) & Kind.INFLECTED.value > 0,
             "listing": self.listings.take(rows),
             "habit": self.habits.take(rows),
-            "bare_habit": bare % COUNTABLE,
-            "countable": bare & COUNTABLE > 0,
-            "todays_name": self._bare(tokens, starts) >= TODAYS_NAME,
+            "bare_habit": bare % COUNTABLE * opens,
+            "countable": (bare & COUNTABLE > 0) & opens,
+            "todays_name": bare >= TODAYS_NAME,
             "subject": self._before_verb(tokens, ends) & opens,
             "opens_subject": self._before_verb(tokens, ends + 1) & opens,
             "long": ends - starts > 1,

@@ -104,9 +104,7 @@ class WordReader:
         joins = letters[hyphens - 1] & letters[hyphens + 1] & (docs[before] == docs[after])
         kept, table = np.ones(len(letters), dtype=bool), words.table
         kept[hyphens[joins & ((left == right) | ends_line)]] = False
-        if len(splits := hyphens[joins & ends_line & ~left]):
-            table = table.copy()
-        for at in splits.tolist():
+        for at in hyphens[joins & ends_line & ~left].tolist():
             halves = (self._text(tokens, words, one) for one in (at - 1, at + 1))
             whole = self._table("".join(halves), "")
             if kept[at - 1] and len(whole) == 1 and any(map(self.is_known, whole[0, 3:].tolist())):

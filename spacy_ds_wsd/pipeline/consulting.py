@@ -112,16 +112,16 @@ def with_tally(model: Model, consultant: Consultant, records: Sequence[Record]) 
     """Put some of a person's labels to `ask`. The model keeps only the count of right answers."""
     labelled = Labelled.gather((one for one in records if not one.labeller), model.attrs)
     rows = np.random.default_rng(0).permutation(len(labelled))[:CHECKED_LABELS]
-    rows, frames = np.sort(rows), model.ensemble.inventory.frames
+    rows = np.sort(rows)
     marks = [labelled.marks[row] for row in rows.tolist()]
     if not marks:
         return model
     places = labelled.starts[rows], labelled.ends[rows]
     known, targets = model.finder.resolve(labelled.tokens, *places, marks)
-    lemmas = map(frames.row, targets.lemmas[targets.readings.starts].tolist())
+    lemmas = targets.lemmas[targets.readings.starts].tolist()
     questions = [
-        question(model.finder, labelled.spans[row], range(ids.start, ids.stop), ids.start)
-        for row, ids in zip(rows[known].tolist(), lemmas)
+        question_on_lemma(model.finder, labelled.spans[row], lemma)
+        for row, lemma in zip(rows[known].tolist(), lemmas)
     ]
     golds = [set(map(model.finder.sense_name, marks[at].labels)) for at in known.tolist()]
     tally = Tally.of(questions, consultant.answers(questions), golds)
@@ -135,6 +135,12 @@ def question(finder: Finder, span: Span, senses: Iterable[int], best: int) -> Qu
     definitions = {label: definition for label, (definition, _) in described.items()}
     synonyms = {label: words for label, (_, words) in described.items()}
     return Question(span, finder.facts(best).lemma, shuffled(definitions, span), synonyms)
+
+
+def question_on_lemma(finder: Finder, span: Span, lemma: int) -> Question:
+    """It offers all the lemma's senses."""
+    ids = finder.inventory.frames.row(lemma)
+    return question(finder, span, range(ids.start, ids.stop), ids.start)
 
 
 def _described(finder: Finder, sense: int) -> tuple[str, Sequence[str]]:

@@ -45,16 +45,15 @@ class Assessment:
     chances: Floats
     unlisted: Floats
     places: Ints
+    model: Model | None
     decisions: Decisions | None = None
-    senses: Sequence[str] = ()
     held_out: Floats = field(default_factory=lambda: np.zeros((3, 0)))
 
     def answer(self, row: int) -> Answer | None:
-        if self.decisions is None or self.places[row] < 0:
+        if self.model is None or self.decisions is None or self.places[row] < 0:
             return None
-        return next(
-            answers(self.decisions.take(self.places[[row]]), self.senses, Policy(Learned()))
-        )
+        senses = self.model.ensemble.inventory.senses
+        return next(answers(self.decisions.take(self.places[[row]]), senses, Policy(Learned())))
 
     def reason(self, row: int) -> str:
         """Why a row is worth a label, in the user's words."""
@@ -63,9 +62,9 @@ class Assessment:
             return "typical of contexts with no label yet"
         if answer.bpa[IGNORANCE] >= 0.5:
             return "may have none of these senses"
-        first, second, *_ = *answer.probs.values(), 0
         if len(answer.probs) == 1:
             return "its one listed sense may not fit"
+        first, second, *_ = answer.probs.values()
         return "a close call" if first - second < 0.5 else "unlike the labelled examples"
 
 
@@ -87,6 +86,10 @@ class Advisor:
         """With the inventory alone."""
         return self.assess(self.fit({}))
 
+    def taught(self, labels: Labels) -> Assessment:
+        """With the inventory and these labels."""
+        return self.assess(self.fit(labels)) if labels else self.untaught
+
     def fit(self, labels: Labels) -> Model | None:
         """The model that `train` would give, or None if there is nothing to learn from."""
         labelled, contexts = self.pool.labelled(labels)
@@ -102,7 +105,7 @@ class Advisor:
         ids = np.full(len(pool.lemmas), -1) if model is None else self._lemma_ids(model)
         known = np.flatnonzero(ids[pool.terms] >= 0)
         if model is None or not len(known):
-            return Assessment(doubts, chances, unlisted, places)
+            return Assessment(doubts, chances, unlisted, places, model)
         inventory = model.ensemble.inventory
         contexts = pool.whole.take(known).with_lemmas(inventory, ids[pool.terms[known]])
         said, _ = model.revise(contexts, model.ensemble.decide(contexts, self.policy), self.policy)
@@ -116,7 +119,7 @@ class Advisor:
         chances[known] = np.where(said.withheld, said.unlisted, said.top * listed)
         places[known], unlisted[known] = np.arange(len(known)), said.unlisted
         held_out = self._held_out(model, ids)
-        return Assessment(doubts, chances, unlisted, places, said, inventory.senses, held_out)
+        return Assessment(doubts, chances, unlisted, places, model, said, held_out)
 
     def progress(self, assessment: Assessment, labels: Labels) -> TermProgress:
         """The model has learned the labelled rows by heart, so the others speak for a term."""

@@ -73,7 +73,7 @@ class Refitter:
 
     def _fit(self, labels: Labels) -> Advice:
         advisor = self._advisor
-        assessment = advisor.assess(advisor.fit(labels)) if labels else advisor.untaught
+        assessment = advisor.taught(labels)
         queue = list(islice(advisor.rank(assessment, labels), QUEUE))
         progress = advisor.progress(assessment, labels)
         estimate = advisor.estimate(assessment, progress)

@@ -11,7 +11,7 @@ from ..corpora.writing import write_jsonl, write_table
 from ..errors import ConfigError, DataError
 from ..model.model import Model
 from ..outputs import OutputFile, text_output
-from ..pipeline.consulting import Consultant, question
+from ..pipeline.consulting import Consultant, question_on_lemma
 from .advisor import Assessment
 from .pool import Pool
 
@@ -34,11 +34,10 @@ def asked_labels(
         raise ConfigError(
             "--ask chooses among known senses. Give --inventory, --labelled or --model."
         )
-    questions = []
-    for row in known:
-        ids = model.ensemble.inventory.frames.row(index[pool.lemma(row)])
-        span = pool.rows.spans[row]
-        questions.append(question(model.finder, span, range(ids.start, ids.stop), ids.start))
+    questions = [
+        question_on_lemma(model.finder, pool.rows.spans[row], index[pool.lemma(row)])
+        for row in known
+    ]
     consultant.reliability(model)  # so that the user learns how good a labeller it is
     return {row: one for row, one in zip(known, consultant.answers(questions)) if one is not None}
 

@@ -102,7 +102,7 @@ class Network:
         """Each target's query."""
         queries = np.empty((len(contexts), self.arrays["senses"].shape[1]), dtype=np.float32)
         for page, rows, firsts, lasts in _pages(contexts):
-            queries[rows] = self._with_mentions(page, firsts, lasts, self.mentions)
+            queries[rows] = self._with_mentions(page, firsts, lasts)
         return queries
 
     def _clues(self, senses: SenseVectors, contexts: Contexts) -> dict[str, Floats]:
@@ -140,14 +140,14 @@ class Network:
         page = Page(copies.ravel(), tokens.docs[0].vocab.strings, layout, layout)
         return masks, self.queries(page, places, places).reshape(*copies.shape, -1)
 
-    def _with_mentions(self, page: Page, firsts: Ints, lasts: Ints, weight: float) -> Floats:
+    def _with_mentions(self, page: Page, firsts: Ints, lasts: Ints) -> Floats:
         keys = page.words + page.sections.rows.astype(np.uint64)
         order = keys.argsort(kind="stable")
         ranked, wanted = keys[order], keys[firsts]
         lows = ranked.searchsorted(wanted)
         counts = ranked.searchsorted(wanted, "right") - lows
         repeated = ((counts > 1) & (firsts == lasts)).nonzero()[0]
-        if not weight or not len(repeated):
+        if not self.mentions or not len(repeated):
             return self.queries(page, firsts, lasts)
         lows, leaders, groups = np.unique(lows[repeated], return_index=True, return_inverse=True)
         by_word = Ragged(counts[repeated][leaders])
@@ -160,7 +160,7 @@ class Network:
         queries = self.queries(page, np.append(firsts, extra), np.append(lasts, extra))
         totals = np.add.reduceat(queries[rows[mentions]], by_word.starts)[groups]
         own, others = queries[repeated], (counts[repeated, None] - 1).astype(np.float32)
-        share = weight * others / (others + 1)
+        share = self.mentions * others / (others + 1)
         queries[repeated] = own + share * ((totals - own) / others - own)
         return queries[: len(firsts)]
 

@@ -3,19 +3,12 @@ const HISTORY_PAGE = 20;
 const UNOPENED = "The server has not sent that earlier answer, so it cannot be changed yet. Nothing was saved.";
 let opening = null; // the item that has been chosen, until the server replies
 let historyLimit = HISTORY_PAGE;
-let historyDrawn = null;
+const fetchHistory = listFetcher("/history");
 
 async function drawHistory() {
   const query = new URLSearchParams({ search: byId("search").value, limit: historyLimit });
-  const wanted = `${state.digest} ${query}`;
-  if (wanted === historyDrawn) return;
-  historyDrawn = wanted;
-  const reply = await request(`/history?${query}`);
-  if (historyDrawn !== wanted) return;
-  if (!reply?.items) {
-    historyDrawn = null;
-    return;
-  }
+  const reply = await fetchHistory(query, state.digest);
+  if (!reply) return;
   const items = reply.items.map((item) => {
     const node = button(item.id === changing?.id ? "earlier open" : "earlier", () => {
       node.blur();

@@ -34,6 +34,24 @@ async function request(path, body) {
   }
 }
 
+// Gives a function that fetches a list. That gives null if there is nothing new to draw: the same
+// version was asked for last time, a later request has overtaken this one, or it failed.
+function listFetcher(path) {
+  let asked = null;
+  return async (query, version) => {
+    const wanted = `${version} ${query}`;
+    if (wanted === asked) return null;
+    asked = wanted;
+    const reply = await request(`${path}?${query}`);
+    if (asked !== wanted) return null;
+    if (!reply?.items) {
+      asked = null;
+      return null;
+    }
+    return reply;
+  };
+}
+
 function drawSaved() {
   const say = (tone, bold, ...rest) => {
     const line = element("p", tone, element("b", "", bold), " ", rest.flat());

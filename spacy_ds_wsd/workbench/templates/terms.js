@@ -1,8 +1,8 @@
 // The list of terms, worst first, and the choice of what to be asked about.
 const TERMS_PAGE = 40;
 const KINDS = { open: "to do", done: "done", absent: "never occurs", unlisted: "often an unlisted sense" };
+const fetchTerms = listFetcher("/terms");
 let termsLimit = TERMS_PAGE;
-let termsAsked = null;
 let termsDrawn = null;
 let termFollowed = null;
 
@@ -29,15 +29,8 @@ async function drawTerms() {
   const current = shown()?.term ?? "";
   const filter = { search: byId("term-search").value, only: byId("term-kind").value, current };
   const query = new URLSearchParams({ ...filter, limit: termsLimit });
-  const wanted = `${state.digest} ${state.fit} ${query}`;
-  if (wanted === termsAsked) return;
-  termsAsked = wanted;
-  const reply = await request(`/terms?${query}`);
-  if (termsAsked !== wanted) return;
-  if (!reply?.items) {
-    termsAsked = null;
-    return;
-  }
+  const reply = await fetchTerms(query, `${state.digest} ${state.fit}`);
+  if (!reply) return;
   const content = JSON.stringify([reply, current]);
   if (content === termsDrawn) return;
   termsDrawn = content;
